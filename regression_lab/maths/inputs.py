@@ -1,0 +1,127 @@
+"""Turn what the caller gave into float arrays, or say what is wrong with it and how to mend it."""
+
+import math
+import operator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+def as_array(values: ArrayLike, name: str) -> Array:
+    """Finite float64 values of any shape. May be the caller's own array: never write to it."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length. Make them equally long.") from None
+    if array.dtype.kind not in "biuf":
+        array = _from_objects(array, name)
+    array = array.astype(np.float64, copy=False)
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        place = _place(np.argwhere(np.ma.getmaskarray(values))[0])
+        raise ValueError(f"{name} has a masked value{place}. Drop it or fill it in.")
+    if not np.isfinite(array).all():
+        index = np.argwhere(~np.isfinite(array))[0]
+        what = "NaN (missing)" if np.isnan(array[tuple(index)]) else "infinite"
+        mend = "Drop that row or fill it in." if array.ndim else "Give a finite number."
+        raise ValueError(f"{name} is {what}{_place(index)}. {mend}")
+    return array
+
+
+def _from_objects(array: NDArray[Any], name: str) -> Array:
+    if array.dtype.kind in "US":
+        raise TypeError(f"{name} holds text. Convert it to numbers, or to 0/1 indicator columns.")
+    if array.dtype.kind != "O":
+        raise TypeError(f"{name} holds {array.dtype} values. Convert them to real numbers.")
+    numbers = np.empty(array.shape)
+    for index, value in np.ndenumerate(array):
+        if isinstance(value, str | bytes | complex) or not hasattr(value, "__float__"):
+            what = "the text " if isinstance(value, str) else ""
+            raise TypeError(
+                f"{name} holds {what}{value!r:.60}{_place(index)}, which is not a real number. "
+                "Convert text to numbers, and drop or fill in missing values."
+            )
+        numbers[index] = value
+    return numbers
+
+
+def _place(index: Any) -> str:
+    parts = [f"{axis} {i}" for axis, i in zip(("row", "column"), index, strict=False)]
+    return f" at {', '.join(parts)} (counting from 0)" if parts else ""
+
+
+def as_matrix(values: ArrayLike, name: str = "Phi") -> Array:
+    """An (n, d) array with n ≥ 1. A one-dimensional input is one column."""
+    array = as_array(values, name)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} has shape {array.shape}. It must be (n, d), one sample a row.")
+    if len(array) == 0:
+        raise ValueError(f"{name} has no rows. Give at least one sample.")
+    return array[:, None] if array.ndim == 1 else array
+
+
+def as_vector(values: ArrayLike, name: str) -> Array:
+    """An (n,) array with n ≥ 1. A column vector is flattened, and a number has length 1."""
+    array = as_array(values, name)
+    if array.shape[1:] not in ((), (1,)):
+        raise ValueError(f"{name} has shape {array.shape}. It must be one column, of shape (n,).")
+    if array.size == 0:
+        raise ValueError(f"{name} has no rows. Give at least one value.")
+    return array.reshape(-1)
+
+
+def as_data(Phi: ArrayLike, y: ArrayLike, name: str = "Phi") -> tuple[Array, Array]:
+    """Features (n, d) and targets (n,) that belong together."""
+    Phi, y = as_matrix(Phi, name), as_vector(y, "y")
+    if len(Phi) != len(y):
+        mend = "Give one target for each row."
+        if Phi.shape[1] == len(y):
+            mend = f"{name} looks transposed: it needs one sample a row, so pass {name}.T."
+        raise ValueError(f"{name} has {len(Phi)} rows but y has {len(y)} values. {mend}")
+    return Phi, y
+
+
+def as_number(value: ArrayLike, name: str, *, positive: bool = False) -> float:
+    """One finite number that is at least 0, or above 0 if it must be `positive`."""
+    if not (isinstance(value, float) and math.isfinite(value)):
+        array = as_array(value, name)
+        if array.ndim:
+            raise TypeError(f"{name} must be one number, not an array of shape {array.shape}.")
+        value = float(array)
+    if value < 0 or (positive and value == 0):
+        raise ValueError(f"{name} must be {'positive' if positive else '0 or more'}, not {value}.")
+    return float(value)
+
+
+def as_penalties(lams: ArrayLike, name: str = "lams") -> Array:
+    """A fresh (k,) array of values of λ, in the caller's order."""
+    lams = as_vector(lams, name)
+    if lams.min() < 0:
+        raise ValueError(f"{name} must be 0 or more, but holds the negative value {lams.min()}.")
+    return lams.copy()
+
+
+def as_count(value: Any, name: str, least: int = 0) -> int:
+    """A whole number that is at least `least`."""
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number (an int), not {value!r}.") from None
+    if count < least:
+        raise ValueError(f"{name} must be at least {least}, not {count}.")
+    return count
+
+
+def as_indices(values: Any, name: str, size: int) -> Indices:
+    """Distinct positions among `size` rows or columns."""
+    array = np.asarray(sorted(values) if isinstance(values, set) else values)
+    if array.ndim > 1 or (array.size and array.dtype.kind not in "iu"):
+        raise TypeError(f"{name} must list positions as whole numbers, such as [0, 3].")
+    if array.size and (array.min() < 0 or array.max() >= size):
+        raise ValueError(f"{name} must list positions from 0 to {size - 1}, not {array}.")
+    if np.unique(array).size < array.size:
+        raise ValueError(f"{name} lists a position twice. List each one once.")
+    return array.astype(np.intp).reshape(-1)

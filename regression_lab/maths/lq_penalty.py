@@ -1,0 +1,79 @@
+"""Two weights under the penalty λ Σ|w_j|^q: where the loss ellipse touches the q-ball."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import Array, as_array, as_number, as_vector
+
+
+def lq_minimiser(A: ArrayLike, optimum: ArrayLike, lam: float, q: float) -> Array:
+    """The global minimiser (2,) of (w − optimum)ᵀA(w − optimum) + λ Σ|w_j|^q, for any q > 0."""
+    A, optimum = as_array(A, "A"), as_vector(optimum, "optimum")
+    lam, q = as_number(lam, "lam"), as_number(q, "q", positive=True)
+    if A.shape != (2, 2) or optimum.shape != (2,):
+        raise ValueError(f"A must be (2, 2) and optimum (2,), not {A.shape} and {optimum.shape}.")
+    (a, b), (_, c) = ((A + A.T) / 2).tolist()
+    o1, o2 = optimum.tolist()
+    if min(a, c) <= 0 or b * b > a * c * (1 + 1e-12):
+        raise ValueError("A must be a bowl, like Phi.T @ Phi: semidefinite, with diagonal above 0.")
+    if lam == 0:
+        return optimum.copy()
+
+    def loss(w: tuple[float, float]) -> float:
+        u, v = w[0] - o1, w[1] - o2
+        return a * u * u + 2 * b * u * v + c * v * v + lam * (abs(w[0]) ** q + abs(w[1]) ** q)
+
+    def best_w2(w1: float) -> float:
+        return _shrink(o2 - b / c * (w1 - o1), lam / c, q)
+
+    def falling(size: float, sign: int) -> bool:
+        """Whether the loss falls as w1 = sign·size moves away from 0, with w2 following."""
+        pull = -2 * sign * (a * (sign * size - o1) + b * (best_w2(sign * size) - o2))
+        if size == 0:
+            return q >= 1 and pull > (lam if q == 1 else 0)
+        return pull > 0 and math.log(pull / (lam * q)) > (q - 1) * math.log(size)
+
+    # With w2 following w1, one variable is left. Beyond `reach`, no w1 can be the best.
+    reach = 1.01 * (abs(o1) + 2 * abs(b / a * o2))
+    grid = [0.0, reach] if q >= 1 else (reach * np.linspace(0, 1, 65) ** 2).tolist()
+    dips = []
+    for sign in (1, -1):
+        scan = [(size, falling(size, sign)) for size in grid]
+        for (low, before), (high, after) in pairwise(scan):
+            if before and not after:
+                for _ in range(60):
+                    middle = (low + high) / 2
+                    low, high = (middle, high) if falling(middle, sign) else (low, middle)
+                dips.append((sign * high, best_w2(sign * high)))
+    on_w2_axis = (0.0, best_w2(0.0))
+    if q >= 1:  # convex, so any dip is the lowest point
+        return np.array(dips[0] if dips else on_w2_axis)
+    on_w1_axis = (_shrink(o1 + b / a * o2, lam / a, q), 0.0)
+    return np.array(min([(0.0, 0.0), on_w1_axis, on_w2_axis, *dips], key=loss))
+
+
+def _shrink(target: float, lam: float, q: float) -> float:
+    """The local minimum of (w − target)² + λ|w|^q away from 0, or 0 if there is none."""
+    if target == 0:
+        return 0.0
+    if q == 1:
+        return target - math.copysign(min(lam / 2, abs(target)), target)
+    # Its size u solves u + (λq/2) u^(q−1) = |target|. In logarithms the left side is convex, so
+    # Newton's method from u = |target| falls steadily onto the largest root.
+    log_u = goal = math.log(abs(target))
+    log_k = math.log(lam * q / 2)
+    for _ in range(100):
+        log_push = log_k + (q - 1) * log_u
+        total = max(log_u, log_push) + math.log1p(math.exp(-abs(log_u - log_push)))
+        share = math.exp(log_u - total)
+        slope = share + (q - 1) * (1 - share)
+        if slope <= 0:
+            return 0.0
+        step = (total - goal) / slope
+        log_u -= step
+        if step < 1e-9:
+            break
+    return math.copysign(math.exp(log_u), target)

@@ -1,0 +1,33 @@
+"""How much rounding error to expect, and arithmetic that has far less of it."""
+
+import numpy as np
+
+from .inputs import Array
+
+EPS = float(np.finfo(np.float64).eps)
+ROUNDING = 4 * EPS  # the relative error of a number that took a few operations to make
+
+
+def lengths(A: Array) -> Array:
+    """The Euclidean length of each column."""
+    return np.sqrt(np.einsum("ij,ij->j", A, A))
+
+
+def precise_product(A: Array, x: Array) -> tuple[Array, Array]:
+    """A @ x to nearly twice the usual number of digits, as a sum of two arrays."""
+    # Halves of 26 bits multiply without error, which reveals what each product lost (Dekker).
+    (A1, A2), (x1, x2) = _halves(A), _halves(x)
+    terms = A * x
+    lost = (A1 * x1 - terms) + A1 * x2 + A2 * x1 + A2 * x2
+    # Rounded to one coarse grid, the terms of a row add up without error (Rump, Ogita and Oishi).
+    big = 4 * np.abs(terms).sum(axis=1, keepdims=True)
+    coarse = (terms + big) - big
+    high, low = coarse.sum(axis=1), (terms - coarse + lost).sum(axis=1)
+    total = high + low
+    return total, low - (total - high)
+
+
+def _halves(a: Array) -> tuple[Array, Array]:
+    stretched = a * (2.0**27 + 1)
+    high = stretched - (stretched - a)
+    return high, a - high

@@ -1,8 +1,61 @@
 """The `regression-lab` command."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import click
 
+from regression_lab import lessons
+from regression_lab.homework.command import grade
 
-@click.group()
+PASS_ON = {"ignore_unknown_options": True}
+
+
+class OpensByDefault(click.Group):
+    """A group whose command is `open` when none is named."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names):
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=OpensByDefault, context_settings={"help_option_names": ["-h", "--help"]})
 def main() -> None:
-    """Open the lessons in JupyterLab."""
+    """Six interactive lessons on linear regression.
+
+    With no command, opens them in JupyterLab; options such as --port pass on to it.
+    """
+
+
+@main.command("open", context_settings=PASS_ON)
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def open_lessons(options: Sequence[str]) -> None:
+    """Open the lessons in JupyterLab, which receives the OPTIONS."""
+    from jupyterlab.labapp import LabApp
+
+    try:
+        folder = lessons.working_folder()
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot copy the lessons here ({error}). Run this in a folder that you can write to."
+        ) from error
+    click.echo(f"The lessons are in {folder}")
+    LabApp.launch_instance([str(folder), *options])
+
+
+@main.command()
+@click.argument("notebooks", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def refresh(notebooks: Sequence[Path]) -> None:
+    """Run NOTEBOOKS (by default the six lessons) and store their outputs in them."""
+    from nbclient.exceptions import CellExecutionError
+
+    for path in notebooks or sorted(lessons.working_folder().glob("0*.ipynb")):
+        click.echo(path.name)
+        try:
+            lessons.refresh(path)
+        except CellExecutionError as error:
+            raise click.ClickException(f"{path} is unchanged: a cell failed.\n{error}") from error
+
+
+main.add_command(grade)

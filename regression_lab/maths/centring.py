@@ -1,6 +1,6 @@
 """Take the intercept out of a problem, and put it back in the answer.
 
-The best unpenalised intercept is b = mean(y) − mean(Φ)·w whatever w is. So every solver finds w
+The best unpenalised intercept is b = mean(y) − mean(Φ)·w, whatever w is. So every solver finds w
 on centred data, with no intercept, and b follows.
 """
 
@@ -10,12 +10,12 @@ import numpy as np
 
 from .fits import Fit
 from .inputs import Array
-from .rounding import ROUNDING, lengths
+from .rounding import ROUNDING, lengths, norm
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Minimise ‖Phi w − y‖², perhaps with a penalty, and with no intercept."""
+    """Data for a fit with no intercept. It shares no array with the caller."""
 
     Phi: Array
     y: Array
@@ -37,31 +37,32 @@ class Problem:
 
 
 def centre(Phi: Array, y: Array, intercept: bool, standardize: bool = False) -> Problem:
-    """The problem to solve for w. Columns that are constant up to rounding become exactly 0."""
+    """The problem to solve for w. A column that is constant up to rounding counts as constant."""
     n, d = Phi.shape
-    centred, means, spread, noise = _centre_columns(Phi if intercept or standardize else Phi[:0])
     scales = np.ones(d)
-    if standardize:
-        scales = np.where(spread > 0, spread / np.sqrt(n), 1.0)
+    if intercept or standardize:
+        centred, means = _subtract_mean(Phi)
+        spread = lengths(centred)
+        noise = ROUNDING * np.hypot(spread, n**0.5 * means)
+        constant = spread <= noise
+        if constant.any():
+            centred[:, constant] = 0
+        if standardize:
+            scales = np.where(constant, 1.0, spread / n**0.5)
+            centred /= scales
+    y_noise = ROUNDING * norm(y)
     if not intercept:
-        y_noise = ROUNDING * float(lengths(y[:, None])[0])
         Phi = Phi / scales
         return Problem(Phi, y.copy(), ROUNDING * lengths(Phi), y_noise, n, np.zeros(d), 0.0, scales)
-    if standardize:
-        centred /= scales
-    y, y_mean, _, y_noise_ = _centre_columns(y[:, None])
-    return Problem(centred, y[:, 0], noise / scales, y_noise_[0], n - 1, means, y_mean[0], scales)
+    y, y_mean = _subtract_mean(y)
+    return Problem(centred, y, noise / scales, y_noise, n - 1, means, float(y_mean), scales)
 
 
-def _centre_columns(A: Array) -> tuple[Array, Array, Array, Array]:
-    n = len(A)
-    average = np.ones(n) / n
-    means = average @ A
-    centred = A - means
+def _subtract_mean(A: Array) -> tuple[Array, Array]:
+    ones = np.ones(len(A))
+    mean = ones @ A / len(A)
+    centred = A - mean
     # The mean was itself rounded, which matters when it dwarfs the spread, as with timestamps.
-    centred -= average @ centred
-    spread = lengths(centred)
-    noise = ROUNDING * np.hypot(spread, np.sqrt(n) * means)
-    constant = spread <= noise
-    centred[:, constant] = spread[constant] = 0
-    return centred, means, spread, noise
+    left_over = ones @ centred / len(A)
+    centred -= left_over
+    return centred, mean + left_over

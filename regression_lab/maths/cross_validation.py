@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .inputs import Array, Indices, as_count, as_data, as_indices, as_penalties, as_vector
 from .lasso import lasso, lasso_path
-from .ridge import ridge, ridge_path
+from .ridge import leave_one_out, ridge, ridge_path
 
 Folds = int | str | Iterable[ArrayLike]
 
@@ -54,6 +54,12 @@ def cross_validate(
     """
     Phi, y = as_data(Phi, y)
     lams = as_penalties(lams)
+    loo = isinstance(folds, str) and folds == "loo" and len(y) > 1
+    # Standardising gives each fold its own units, and then no shortcut is exact.
+    if model is ridge and loo and not options.get("standardize"):
+        options.pop("standardize", None)
+        squares = leave_one_out(Phi, y, lams, **options) ** 2
+        return CrossValidation(lams, squares.mean(axis=0), standard_error(squares))
 
     def predict(Phi_train: Array, y_train: Array, Phi_test: Array) -> Array:
         if model is ridge or model is lasso:

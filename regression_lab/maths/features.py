@@ -8,7 +8,8 @@ from .inputs import Array, as_array, as_count, as_matrix, as_number, as_vector
 
 def polynomial(x: ArrayLike, degree: int) -> Array:
     """The columns x, x², …, x^degree, (n, degree). The intercept plays the part of x⁰."""
-    return as_vector(x, "x")[:, None] ** np.arange(1, as_count(degree, "degree") + 1)
+    x = as_vector(x, "x")
+    return np.vander(x, as_count(degree, "degree") + 1, increasing=True)[:, 1:]
 
 
 def gaussian_bumps(x: ArrayLike, centres: ArrayLike, width: float) -> Array:

@@ -34,11 +34,11 @@ class Path:
     lams: Array
     w: Array
     b: Array
-    _solve: Callable[[Array], tuple[Array, Array]] = field(repr=False)
+    _fits: Callable[[Array], tuple[Array, Array]] = field(repr=False)
 
     def at(self, lam: float) -> Fit:
         """The exact fit at any λ, whether or not it is one of `lams`."""
-        w, b = self._solve(np.array([as_number(lam, "lam")]))
+        w, b = self._fits(np.array([as_number(lam, "lam")]))
         return Fit(w[0], float(b[0]))
 
     def predict(self, Phi: ArrayLike) -> Array:

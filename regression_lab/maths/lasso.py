@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .centring import centre
-from .decompositions import compress
+from .centring import Problem, centre
+from .decompositions import compress, safe_gram, solve
 from .fits import Fit, Path
 from .homotopy import knots
 from .inputs import Array, as_data, as_number, as_penalties
+from .rounding import TIE, lengths, norm
 
 
 def lasso(
@@ -15,8 +16,43 @@ def lasso(
 ) -> Fit:
     """The lasso fit, with w in the caller's units. At λ = 0, least squares with the least ‖w‖₁."""
     lam = as_number(lam, "lam")
-    problem = compress(centre(*as_data(Phi, y), intercept, standardize))
-    return problem.fit(knots(problem, lam)[1][-1])
+    problem = centre(*as_data(Phi, y), intercept, standardize)
+    w = _guess_the_signs(problem, lam)
+    if w is None:
+        w = _between_knots(*knots(compress(problem), lam), np.array([lam]))[0]
+    return problem.fit(w)
+
+
+def _guess_the_signs(problem: Problem, lam: float) -> Array | None:
+    """The exact w, if a few guesses at its signs find it. That is quicker than the whole path.
+
+    Given the signs, ‖w‖₁ = signs·w, so the non-zero weights solve ΦᵀΦw = Φᵀy − λ·signs/2.
+    """
+    Phi, y = problem.Phi, problem.y
+    d = Phi.shape[1]
+    signs, w, c = np.zeros(d), np.zeros(d), 2 * y @ Phi
+    active = np.flatnonzero(signs)
+    for _ in range(20):
+        # At the optimum every weight has its sign, and no correlation c_j is beyond ±λ.
+        wrong, missing = signs * w < 0, np.flatnonzero((np.abs(c) > lam) & (signs == 0))
+        if not len(missing) and not wrong.any():
+            # A weight that is barely there may be a zero in disguise. The path will tell.
+            return (
+                w if (np.abs(w[active]) * lengths(Phi[:, active]) > 1e-9 * norm(y)).all() else None
+            )
+        signs[wrong] = 0
+        room = (problem.max_rank - np.count_nonzero(signs) + 2) // 3
+        missing = missing[np.argsort(-np.abs(c[missing]))[:room]]
+        signs[missing] = np.sign(c[missing])
+        active = np.flatnonzero(signs)
+        part = Phi[:, active]
+        gram = safe_gram(part, problem.noise[active])
+        if gram is None:
+            break
+        w = np.zeros(d)
+        w[active] = solve(gram, part.T @ y - lam / 2 * signs[active])
+        c = 2 * (y - part @ w[active]) @ Phi
+    return None
 
 
 def lasso_path(
@@ -32,22 +68,23 @@ def lasso_path(
     lams = None if lams is None else as_penalties(lams)
     bends, weights = knots(problem, 0.0 if lams is None else lams.min())
 
-    def solve(lams: Array) -> tuple[Array, Array]:
+    def fits(lams: Array) -> tuple[Array, Array]:
         nonlocal bends, weights
         if lams.min() < bends[-1]:
             bends, weights = knots(problem)
         return problem.restore(_between_knots(bends, weights, lams))
 
     lams = bends.copy() if lams is None else lams
-    return Path(lams, *solve(lams), solve)
+    return Path(lams, *fits(lams), fits)
 
 
 def _between_knots(bends: Array, weights: Array, lams: Array) -> Array:
     """The path is straight between knots, so interpolation is exact."""
-    below = np.searchsorted(-bends, -lams)
+    below = np.searchsorted(-bends, -lams * (1 + TIE))
     above = np.maximum(below - 1, 0)
     gap = np.where(below > 0, bends[above] - bends[below], np.inf)
-    share = ((lams - bends[below]) / gap)[:, None]
+    # A λ within rounding of a knot is that knot, so that its zeros stay exact.
+    share = np.where(lams > bends[below] * (1 + TIE), (lams - bends[below]) / gap, 0)[:, None]
     return share * weights[above] + (1 - share) * weights[below]
 
 

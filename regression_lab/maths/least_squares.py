@@ -1,26 +1,45 @@
-"""Least squares: minimise ‖Φw + b − y‖²."""
+"""Least squares: minimise ‖Φw + b − y‖². On centred data, w = (ΦᵀΦ)⁻¹Φᵀy."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .centring import Problem, centre
-from .decompositions import compress, svd, well_conditioned
+from .decompositions import compress, safe_gram, solve, svd
 from .fits import Fit
 from .inputs import Array, as_data
+from .rounding import precise_product
+
+POLISH_LIMIT = 10_000  # entries of Phi; the arithmetic that polishes a fit is slow
 
 
 def ols(Phi: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> Fit:
     """The least-squares fit. Where many w fit equally well, the shortest."""
-    problem = centre(*as_data(Phi, y), intercept)
-    return problem.fit(least_squares(problem))
+    Phi, y = as_data(Phi, y)
+    problem = centre(Phi, y, intercept)
+    w, inverse = least_squares(problem)
+    fit = problem.fit(w)
+    if Phi.size > POLISH_LIMIT:
+        return fit
+
+    # Fit what rounding left in the residual, and add that on: it wins back the lost digits.
+    with np.errstate(all="ignore"):
+        A = np.column_stack([Phi, np.ones(len(y)), y])
+        residual, remainder = precise_product(A, np.concatenate([-fit.w, [-fit.b, 1]]))
+        pull = precise_product(A.T[:-1], residual)[0] + remainder @ A[:, :-1]
+        step = inverse(pull[:-1] - pull[-1] * problem.means)
+        shift = pull[-1] / len(y) - step @ problem.means if intercept else 0.0
+    return Fit(fit.w + step, float(fit.b + shift)) if np.isfinite(step).all() else fit
 
 
-def least_squares(problem: Problem) -> Array:
+def least_squares(problem: Problem) -> tuple[Array, Callable[[Array], Array]]:
+    """The shortest best w, and a function that multiplies by (ΦᵀΦ)⁻¹ as far as that exists."""
     Phi, y = problem.Phi, problem.y
-    if Phi.shape[1] <= problem.max_rank:
-        gram = Phi.T @ Phi
-        if well_conditioned(gram):
-            return np.linalg.solve(gram, Phi.T @ y)
-    small = compress(problem)
-    U, s, V = svd(small)
-    return V @ (U.T @ small.y / s)
+    gram = safe_gram(Phi, problem.noise) if Phi.shape[1] <= problem.max_rank else None
+    if gram is not None:
+        return solve(gram, Phi.T @ y), lambda v: solve(gram, v)
+    # With Φ = U diag(s) Vᵀ, the formula becomes V diag(1/s) Uᵀy, and ΦᵀΦ is never formed.
+    problem = compress(problem)
+    U, s, V = svd(problem)
+    return V @ (U.T @ problem.y / s), lambda v: V @ (V.T @ v / s / s)

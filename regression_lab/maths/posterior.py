@@ -23,7 +23,7 @@ def posterior(Phi: ArrayLike, y: ArrayLike, sigma: float, tau: float) -> Posteri
     sigma, tau = as_number(sigma, "sigma", positive=True), as_number(tau, "tau", positive=True)
     lam = (sigma / tau) ** 2
     problem = compress(centre(*as_data(Phi, y), intercept=False))
-    U, s, V = svd(problem, lam)
+    U, s, V = svd(problem)
     mean = V @ (s / (s**2 + lam) * (U.T @ problem.y))
     seen = V * sigma / np.sqrt(s**2 + lam)
     # In the directions that the data do not reach, the prior is left as it was.

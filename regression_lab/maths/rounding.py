@@ -6,11 +6,29 @@ from .inputs import Array
 
 EPS = float(np.finfo(np.float64).eps)
 ROUNDING = 4 * EPS  # the relative error of a number that took a few operations to make
+TIE = 1e-12  # results that agree this closely, relatively, count as equal
 
 
 def lengths(A: Array) -> Array:
-    """The Euclidean length of each column."""
-    return np.sqrt(np.einsum("ij,ij->j", A, A))
+    """The Euclidean length of each column, even where its squares would overflow or vanish."""
+    squares = np.einsum("ij,ij->j", A, A)
+    if squares.min(initial=1) > 1e-290 and squares.max(initial=1) < 1e290:
+        return np.sqrt(squares)
+    result, extreme = np.sqrt(squares), (squares <= 1e-290) | (squares >= 1e290)
+    result[extreme] = np.hypot.reduce(A[:, extreme], initial=0)
+    return result
+
+
+def norm(v: Array) -> float:
+    """The Euclidean length of one vector, with the same care."""
+    square = float(np.vdot(v, v))
+    return square**0.5 if 1e-290 < square < 1e290 else float(np.hypot.reduce(v, initial=0))
+
+
+def first_largest(scores: Array) -> int:
+    """The position of the largest score. Of scores that are equal up to rounding, the first."""
+    top = scores.max()
+    return int((scores >= top - TIE * abs(top)).argmax())
 
 
 def precise_product(A: Array, x: Array) -> tuple[Array, Array]:

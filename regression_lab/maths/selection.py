@@ -1,21 +1,25 @@
-"""Choose features: by trying every subset, or greedily. Cross-validation picks how many."""
+"""Choose features, greedily or by trying every subset. Cross-validation says how many.
 
-import math
+Every call takes `keep`, the columns to force in; `max_size`, the largest subset to consider (by
+default every column, but fewer than there are rows); and `folds` and `seed`, as `cross_validate`.
+"""
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .all_subsets import search_all
+from .basis import Basis
 from .centring import Problem, centre
 from .cross_validation import Folds, held_out_error, split
-from .decompositions import Basis, compress
+from .decompositions import compress
 from .fits import Fit
 from .inputs import Array, as_count, as_data, as_indices
 from .least_squares import least_squares
-from .rounding import lengths
+from .rounding import first_largest, lengths
 
-MAX_SUBSETS = 2**20
 Subsets = list[list[int]]
 
 
@@ -33,87 +37,46 @@ class Selection:
         return f"Selection(size={self.size}, columns={self.subsets[self.size]})"
 
 
-def _best(problem: Problem, keep: list[int], max_size: int) -> Subsets:
-    """Of each size, the subset with the least training error, found by trying them all."""
-    d = problem.Phi.shape[1]
-    free = np.delete(np.arange(d), keep)
-    extra = max_size - len(keep)
-    count = 0
-    for k in range(extra + 1):
-        count += math.comb(len(free), k)
-        if count > MAX_SUBSETS:
-            raise ValueError(
-                f"best_subset tries at most {MAX_SUBSETS:,} subsets (all those of 20 columns), and "
-                f"{len(free)} columns have more. Pass max_size={len(keep) + k - 1}, "
-                "or use forward_selection or lasso."
-            )
-    rest = np.column_stack([problem.Phi[:, free], problem.y]).T
-    Q = _basis_of(problem, keep).Q
-    rest = rest - rest @ Q.T @ Q
-    best = [(np.inf, keep)] * (extra + 1)
-
-    def extend(chosen: Array, rest: Array, noise: Array, last: Array) -> None:
-        columns, residual = rest[:, :-1], rest[:, -1]
-        squares = np.einsum("bjn,bjn->bj", columns, columns)
-        squares[squares <= noise**2] = np.inf
-        gain = np.einsum("bjn,bn->bj", columns, residual) ** 2 / squares
-        error = np.einsum("bn,bn->b", residual, residual)[:, None] - gain
-        b, j = np.nonzero(np.arange(len(free)) > last[:, None])
-        i, size = np.argmin(error[b, j]), chosen.shape[1] + 1
-        if error[b[i], j[i]] < best[size][0]:
-            best[size] = error[b[i], j[i]], [*keep, *free[chosen[b[i]]], free[j[i]]]
-        if size < extra:
-            b, j = b[j < len(free) - 1], j[j < len(free) - 1]
-            batch = max(1, 100_000 // rest[0].size)
-            for start in range(0, len(b), batch):
-                B, J = b[start : start + batch], j[start : start + batch]
-                new, block = rest[B, J], rest[B]
-                share = block @ new[:, :, None] / squares[B, J][:, None, None]
-                block -= share * new[:, None]
-                grown = np.hypot(noise[B], share[:, :-1, 0] * noise[B, J][:, None])
-                extend(np.column_stack([chosen[B], J]), block, grown, J)
-
-    if extra:
-        extend(np.zeros((1, 0), int), rest[None], problem.noise[free][None], np.array([-1]))
-    return [subset for _, subset in best]
-
-
-def _forward(problem: Problem, keep: list[int], max_size: int) -> Subsets:
-    """Start from `keep`, and add whichever column lowers the training error most."""
-    basis, subsets = _basis_of(problem, keep), [keep]
+def _search_forwards(problem: Problem, keep: list[int], max_size: int) -> Subsets:
+    basis, subsets = Basis(problem, keep), [keep]
+    # `rest` is the part of each column that the chosen ones cannot imitate.
     rest = problem.Phi - basis.Q.T @ (basis.Q @ problem.Phi)
+    residual = problem.y - basis.Q.T @ (basis.Q @ problem.y)
     while len(subsets[-1]) < max_size:
         length = lengths(rest)
-        gain = np.abs(problem.y @ rest) / np.where(length > 10 * problem.noise, length, np.inf)
+        # Adding a column lowers the squared error by the square of this.
+        gain = np.abs(residual @ rest) / np.where(length > problem.noise, length, np.inf)
         gain[subsets[-1]] = -1
-        j = int(np.argmax(gain))
-        if basis.add(j):
-            rest -= np.outer(basis.Q[-1], basis.Q[-1] @ rest)
+        while gain[j := first_largest(gain)] > 0 and not basis.add(j):
+            gain[j] = 0  # it was only rounding error
+        if gain[j] > 0:
+            new = basis.Q[-1]
+            rest -= new[:, None] * (new @ rest)
+            residual -= new * (new @ residual)
         subsets.append([*subsets[-1], j])
     return subsets
 
 
-def _backward(problem: Problem, keep: list[int], max_size: int) -> Subsets:
-    """Start from every column, and drop whichever raises the training error least."""
+def _search_backwards(problem: Problem, keep: list[int], max_size: int) -> Subsets:
     free = [j for j in range(problem.Phi.shape[1]) if j not in keep]
-    basis = _basis_of(problem, keep + free)
+    basis = Basis(problem, keep + free)
+    # A column that earlier ones can imitate costs nothing to drop.
     dropped = sorted(set(free) - set(basis.columns), reverse=True)
     while len(dropped) < len(free):
-        w = basis.Q @ problem.y @ basis.M
-        cost = np.where(np.isin(basis.columns, keep), np.inf, np.abs(w) / lengths(basis.M))
-        dropped.append(basis.columns[np.argmin(cost)])
+        # Dropping a column raises the squared error by the square of this.
+        cost = np.abs(basis.Q @ problem.y @ basis.M) / lengths(basis.M)
+        cost[: len(cost) - len(free) + len(dropped)] = np.inf  # the kept columns come first
+        dropped.append(basis.columns[first_largest(-cost)])
         basis.remove(dropped[-1])
-    return [keep + dropped[::-1][:k] for k in range(max_size - len(keep) + 1)]
+    dropped.reverse()
+    return [keep + dropped[:k] for k in range(max_size - len(keep) + 1)]
 
 
-def _basis_of(problem: Problem, columns: list[int]) -> Basis:
-    basis = Basis(problem)
-    for j in columns:
-        basis.add(j)
-    return basis
+def _selector(
+    name: str, search: Callable[[Problem, list[int], int], Subsets], summary: str
+) -> Callable[..., Selection]:
+    """A public call that cross-validates `search`, which gives one subset of each size."""
 
-
-def _selector(search: Callable[[Problem, list[int], int], Subsets]) -> Callable[..., Selection]:
     def select(
         Phi: ArrayLike,
         y: ArrayLike,
@@ -136,22 +99,31 @@ def _selector(search: Callable[[Problem, list[int], int], Subsets]) -> Callable[
             w = np.zeros((len(subsets), d))
             for k, S in enumerate(subsets):
                 part = replace(problem, Phi=problem.Phi[:, S], noise=problem.noise[S])
-                w[k, S] = least_squares(part)
+                w[k, S], _ = least_squares(part)
             return subsets, *problem.restore(w)
 
         def predict(Phi_train: Array, y_train: Array, Phi_test: Array) -> Array:
+            # Search afresh in every fold: a choice that has seen the held-out rows would cheat.
             _, w, b = fit_each_size(Phi_train, y_train)
             return Phi_test @ w.T + b
 
         mse, se = held_out_error(predict, Phi, y, split(n, folds, seed))
-        size = len(kept) + int(np.argmin(mse[len(kept) :]))
+        # The smallest size whose error is the least, up to rounding.
+        rms = np.sqrt(mse[len(kept) :])
+        size = len(kept) + int(np.argmax(rms <= rms.min() + 1e-13 * np.abs(y).max()))
         subsets, w, b = fit_each_size(Phi, y)
         found = [tuple(sorted(map(int, subset))) for subset in subsets]
         return Selection(found, mse, se, size, Fit(w[size], float(b[size])))
 
+    select.__name__ = select.__qualname__ = name
+    select.__doc__ = f"{summary}\n\n{__doc__}"
     return select
 
 
-best_subset = _selector(_best)
-forward_selection = _selector(_forward)
-backward_elimination = _selector(_backward)
+forward_selection = _selector(
+    "forward_selection", _search_forwards, "Keep adding the column that lowers the error most."
+)
+backward_elimination = _selector(
+    "backward_elimination", _search_backwards, "Keep dropping the column that is missed least."
+)
+best_subset = _selector("best_subset", search_all, "Try every subset of each size.")

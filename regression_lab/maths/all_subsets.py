@@ -1,0 +1,57 @@
+"""The best subset of each size, by trying them all: thousands at a time, for speed."""
+
+import math
+
+import numpy as np
+
+from .basis import Basis
+from .centring import Problem
+from .inputs import Array, Indices
+from .rounding import TIE, first_largest, lengths
+
+MAX_SUBSETS = 2**20
+
+
+def search_all(problem: Problem, keep: list[int], max_size: int) -> list[list[int]]:
+    """For each size from len(keep) to max_size, the columns with the least training error."""
+    free, extra = np.delete(np.arange(problem.Phi.shape[1]), keep), max_size - len(keep)
+    for k in range(extra + 1):
+        if sum(math.comb(len(free), i) for i in range(k + 1)) > MAX_SUBSETS:
+            raise ValueError(
+                f"best_subset's limit is {MAX_SUBSETS:,} subsets, which is all those of 20 "
+                f"columns, and here {len(free)} are free. Pass max_size={len(keep) + k - 1}, "
+                "or use forward_selection or lasso."
+            )
+    best = [(np.inf, keep)] * (extra + 1)
+
+    def extend(chosen: Indices, rest: Array, noise: Array, options: Indices) -> None:
+        """Add each of `options` to a batch of subsets. Row j of rest[b] is what subset b leaves
+        unexplained of column options[j], and its last row is the residual."""
+        columns, residual = rest[:, :-1], rest[:, -1]
+        squares = np.einsum("bjn,bjn->bj", columns, columns)
+        squares[squares <= noise**2] = np.inf  # a redundant column explains nothing
+        gain = np.einsum("bjn,bn->bj", columns, residual) ** 2 / squares
+        # Only columns after a subset's last, so that each subset is met once.
+        b, j = np.nonzero(options > chosen.max(axis=1, initial=-1, keepdims=True))
+        error = np.einsum("bn,bn->b", residual, residual)[b] - gain[b, j]
+        i, size = first_largest(-error), chosen.shape[1] + 1
+        if error[i] < best[size][0] * (1 - TIE):
+            best[size] = error[i], [*keep, *chosen[b[i]], options[j[i]]]
+        order = np.argsort(j, kind="stable")[: np.count_nonzero(j < len(options) - 1)]
+        batch = 1 + 50_000 // rest[0].size
+        for start in range(0, len(order) if size < extra else 0, batch):
+            B, J = b[order[start : start + batch]], j[order[start : start + batch]]
+            later = J[0] + 1
+            new, block = rest[B, J], rest[B, later:]
+            share = np.einsum("bjn,bn->bj", block, new) / squares[B, J, None]
+            block -= share[:, :, None] * new[:, None]
+            grown = noise[B, later:] + np.abs(share[:, :-1]) * noise[B, J, None]
+            extend(np.column_stack([chosen[B], options[J]]), block, grown, options[later:])
+
+    if extra:
+        A, Q = np.column_stack([problem.Phi[:, free], problem.y]), Basis(problem, keep).Q
+        units = np.maximum(lengths(A), 1e-300)  # the error does not depend on the units
+        rest = np.linalg.qr((A - Q.T @ (Q @ A)) / units, "r").T
+        noise = np.minimum(4 * problem.noise[free], units[:-1]) / units[:-1]
+        extend(np.zeros((1, 0), dtype=np.intp), rest[None].copy(), noise[None], free)
+    return [subset for _, subset in best]

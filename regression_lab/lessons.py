@@ -39,6 +39,7 @@ def run(notebook: Any, folder: Path) -> None:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
         resources={"metadata": {"path": folder}},
     ).execute()
     keep_pictures_only(notebook)

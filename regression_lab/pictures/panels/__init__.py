@@ -1,0 +1,1 @@
+"""Each lesson's empty panels: labels, limits and ticks, kept out of its cells."""

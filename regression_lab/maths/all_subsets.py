@@ -7,9 +7,10 @@ import numpy as np
 from .basis import Basis
 from .centring import Problem
 from .inputs import Array, Indices
-from .rounding import TIE, first_largest, lengths
+from .rounding import lengths
 
 MAX_SUBSETS = 2**20
+SAME = 1e-14  # errors this close, as a share of ‖y‖, are equal up to rounding
 
 
 def search_all(problem: Problem, keep: list[int], max_size: int) -> list[list[int]]:
@@ -30,12 +31,12 @@ def search_all(problem: Problem, keep: list[int], max_size: int) -> list[list[in
         columns, residual = rest[:, :-1], rest[:, -1]
         squares = np.einsum("bjn,bjn->bj", columns, columns)
         squares[squares <= noise**2] = np.inf  # a redundant column explains nothing
-        gain = np.einsum("bjn,bn->bj", columns, residual) ** 2 / squares
+        slope = np.einsum("bjn,bn->bj", columns, residual) / squares
         # Only columns after a subset's last, so that each subset is met once.
         b, j = np.nonzero(options > chosen.max(axis=1, initial=-1, keepdims=True))
-        error = np.einsum("bn,bn->b", residual, residual)[b] - gain[b, j]
-        i, size = first_largest(-error), chosen.shape[1] + 1
-        if error[i] < best[size][0] * (1 - TIE):
+        error = lengths((residual[b] - slope[b, j, None] * columns[b, j]).T)
+        i, size = np.argmax(error <= error.min() + SAME), chosen.shape[1] + 1
+        if error[i] < best[size][0] - SAME:
             best[size] = error[i], [*keep, *chosen[b[i]], options[j[i]]]
         order = np.argsort(j, kind="stable")[: np.count_nonzero(j < len(options) - 1)]
         batch = 1 + 50_000 // rest[0].size

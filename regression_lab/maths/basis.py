@@ -46,7 +46,7 @@ class Basis:
         stay = self.columns != j
         columns, Q, M = self.columns[stay], self.Q, self.M[:, stay]
         own = self.M[:, np.argmin(stay)]  # in the basis Q, the direction that only column j adds
-        if norm(own) * norm(self.problem.Phi[:, j]) < 100:
+        if norm(own) * self.problem.sizes[j] < 100:
             # Reflect that direction onto the last row, which is then dropped.
             v = own / norm(own)
             v[-1] += np.copysign(1, v[-1])

@@ -4,27 +4,33 @@ The best unpenalised intercept is b = mean(y) − mean(Φ)·w, whatever w is. So
 on centred data, with no intercept, and b follows.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .fits import Fit
-from .inputs import Array
-from .rounding import ROUNDING, lengths, norm
+from .inputs import Array, Indices
+from .rounding import EPS, ROUNDING, lengths, norm
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Data for a fit with no intercept. It shares no array with the caller."""
+    """Data for a fit with no intercept. The arrays may be the caller's: never write to them."""
 
     Phi: Array
     y: Array
+    sizes: Array  # (d,) the length of each column
     noise: Array  # (d,) the length of the error that rounding may have left in each column
     y_noise: float
     max_rank: int  # the number of samples, less one if they were centred
     means: Array
     y_mean: float
     scales: Array
+
+    def only(self, columns: Indices | list[int]) -> "Problem":
+        """The same problem on some of its columns. Restore the weights through the whole one."""
+        Phi, sizes, noise = self.Phi[:, columns], self.sizes[columns], self.noise[columns]
+        return replace(self, Phi=Phi, sizes=sizes, noise=noise)
 
     def restore(self, w: Array) -> tuple[Array, Array]:
         """Weights, (d,) or (k, d), in the caller's units, and their intercepts."""
@@ -39,23 +45,25 @@ class Problem:
 def centre(Phi: Array, y: Array, intercept: bool, standardize: bool = False) -> Problem:
     """The problem to solve for w. A column that is constant up to rounding counts as constant."""
     n, d = Phi.shape
-    scales = np.ones(d)
+    scales, y_noise = np.ones(d), ROUNDING * norm(y)
     if intercept or standardize:
         centred, means = _subtract_mean(Phi)
-        spread = lengths(centred)
-        noise = ROUNDING * np.hypot(spread, n**0.5 * means)
-        constant = spread <= noise
+        sizes = lengths(centred)
+        constant = sizes <= ROUNDING * n**0.5 * np.abs(means)
         if constant.any():
-            centred[:, constant] = 0
+            centred[:, constant] = sizes[constant] = 0
         if standardize:
-            scales = np.where(constant, 1.0, spread / n**0.5)
+            scales = np.where(constant, 1.0, sizes / n**0.5)
             centred /= scales
-    y_noise = ROUNDING * norm(y)
-    if not intercept:
-        Phi = Phi / scales
-        return Problem(Phi, y.copy(), ROUNDING * lengths(Phi), y_noise, n, np.zeros(d), 0.0, scales)
-    y, y_mean = _subtract_mean(y)
-    return Problem(centred, y, noise / scales, y_noise, n - 1, means, float(y_mean), scales)
+    if intercept:
+        Phi, sizes = centred, sizes / scales
+        y, y_mean = _subtract_mean(y)
+    else:
+        Phi = Phi / scales if standardize else Phi
+        sizes, means, y_mean = lengths(Phi), np.zeros(d), np.zeros(())
+    # Each entry was rounded before we saw it, and a sum over n rows adds more error.
+    noise = (ROUNDING + n / 4 * EPS) * sizes + ROUNDING * n**0.5 * np.abs(means) / scales
+    return Problem(Phi, y, sizes, noise, y_noise, n - bool(intercept), means, float(y_mean), scales)
 
 
 def _subtract_mean(A: Array) -> tuple[Array, Array]:

@@ -7,7 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, Indices, as_count, as_data, as_indices, as_penalties, as_vector
+from .inputs import (
+    Array,
+    Indices,
+    as_count,
+    as_data,
+    as_indices,
+    as_penalties,
+    as_vector,
+    require_range,
+)
+from .rounding import lengths, norm
 from .lasso import lasso, lasso_path
 from .ridge import leave_one_out, ridge, ridge_path
 
@@ -58,6 +68,7 @@ def cross_validate(
     # Standardising gives each fold its own units, and then no shortcut is exact.
     if model is ridge and loo and not options.get("standardize"):
         options.pop("standardize", None)
+        require_range(norm(y), norm(y), "The square of y")
         squares = leave_one_out(Phi, y, lams, **options) ** 2
         return CrossValidation(lams, squares.mean(axis=0), standard_error(squares))
 
@@ -75,6 +86,7 @@ def held_out_error(
     predict: Callable[[Array, Array, Array], Array], Phi: Array, y: Array, folds: list[Indices]
 ) -> tuple[Array, Array]:
     """The mean squared error over all held-out rows, and its standard error, for k models."""
+    require_range(norm(y), norm(y), "The square of y")
     errors = []
     for test in folds:
         train = np.ones(len(y), dtype=bool)
@@ -87,7 +99,8 @@ def held_out_error(
 
 def standard_error(errors: Array) -> Array:
     """The standard error of each column's mean. A single row shows no spread, and gives 0."""
-    return errors.std(axis=0) / np.sqrt(max(len(errors) - 1, 1))
+    k = len(errors)
+    return lengths(errors - errors.mean(axis=0)) / np.sqrt(k * max(k - 1, 1))
 
 
 def split(n: int, folds: Folds, seed: int) -> list[Indices]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .centring import Problem
 from .inputs import Array, Indices
-from .rounding import EPS, lengths
+from .rounding import EPS, lengths, norm
 
 CONDITION_LIMIT = 1e5  # a Gram matrix may cost 5 of our 16 digits
 
@@ -44,13 +44,19 @@ def compress(problem: Problem) -> Problem:
     n, d = Phi.shape
     if n <= max(2 * d, 100):
         return problem
+    gram = safe_gram(Phi, problem.noise)
+    if gram is not None:
+        units = problem.sizes
+        L = np.linalg.cholesky(gram / units / units[:, None])
+        y_noise = problem.y_noise + 1e-13 * norm(y)
+        return replace(
+            problem, Phi=L.T * units, y=np.linalg.solve(L, y @ Phi / units), y_noise=y_noise
+        )
     R = np.column_stack([Phi, y])
     block = max(1000, 10 * d)  # QR is quicker, and more accurate, on one block of rows at a time
     while len(R) > d + 1:
         R = np.vstack([np.linalg.qr(R[i : i + block], "r") for i in range(0, len(R), block)])
-    return replace(
-        problem, Phi=R[:, :d], y=R[:, d], noise=problem.noise + 16 * EPS * lengths(R)[:d]
-    )
+    return replace(problem, Phi=R[:, :d], y=R[:, d])
 
 
 def svd(problem: Problem) -> tuple[Array, Array, Array]:
@@ -64,8 +70,12 @@ def svd(problem: Problem) -> tuple[Array, Array, Array]:
     if r and 1e-290 < gram.trace() < 1e290:
         squares, W = np.linalg.eigh(gram)
         s, W = np.sqrt(np.abs(squares[-r:])), W[:, -r:]
-        if s[0] > max(s[-1] / CONDITION_LIMIT**0.5, 10 * problem.noise.max()):
-            return (A @ (W / s), s, W) if r == d else (W, s, A @ (W / s))
+        if s[0] > 10 * problem.noise.max():
+            if s[0] > s[-1] / CONDITION_LIMIT**0.5:
+                return (A @ (W / s), s, W) if r == d else (W, s, A @ (W / s))
+            if s[0] > s[-1] / CONDITION_LIMIT:
+                U, s, Vt = np.linalg.svd(Phi, full_matrices=False)
+                return U[:, :r], s[:r], Vt[:r].T
 
     # Phi = Q T, where T is a staircase that steps down from long columns to short ones. Its exact
     # zeros stop the rounding error of a long column from swamping a short one.
@@ -76,7 +86,7 @@ def svd(problem: Problem) -> tuple[Array, Array, Array]:
     Z, R = np.linalg.qr(T[:, order].T)
     U, s, Vt = np.linalg.svd(R.T)
     # numpy's SVD promises accuracy only beside the largest s. With mixed units that may not do.
-    sizes = lengths(Phi[:, basis])
+    sizes = problem.sizes[basis]
     mixed = sizes.max(initial=0) > 1e3 * sizes.min(initial=np.inf)
     if mixed and (np.abs(R.T @ Vt.T - U * s) >= 1e-12 * s).any():
         U, s, Vt = _jacobi_svd(R.T)

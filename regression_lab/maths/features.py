@@ -9,7 +9,10 @@ from .inputs import Array, as_array, as_count, as_matrix, as_number, as_vector
 def polynomial(x: ArrayLike, degree: int) -> Array:
     """The columns x, x², …, x^degree, (n, degree). The intercept plays the part of x⁰."""
     x = as_vector(x, "x")
-    return np.vander(x, as_count(degree, "degree") + 1, increasing=True)[:, 1:]
+    powers = np.empty((as_count(degree, "degree"), len(x)))
+    for k in range(degree):
+        np.multiply(x, powers[k - 1] if k else 1, out=powers[k])
+    return powers.T
 
 
 def gaussian_bumps(x: ArrayLike, centres: ArrayLike, width: float) -> Array:
@@ -25,6 +28,11 @@ def exponential(t: ArrayLike, rate: float) -> Array:
 
 def products(Phi: ArrayLike) -> Array:
     """The columns themselves, then column i × column j for i ≤ j: (n, d + d(d + 1)/2)."""
-    Phi = as_matrix(Phi)
-    i, j = np.triu_indices(Phi.shape[1])
-    return np.hstack([Phi, Phi[:, i] * Phi[:, j]])
+    columns = as_matrix(Phi).T.copy()
+    d, n = columns.shape
+    result, start = np.empty((d + d * (d + 1) // 2, n)), d
+    result[:d] = columns
+    for i in range(d):
+        np.multiply(columns[i], columns[i:], out=result[start : start + d - i])
+        start += d - i
+    return result.T

@@ -1,82 +1,84 @@
 """Follow the lasso's solution exactly, from the λ at which w = 0 downwards.
 
 Write c = 2Φᵀ(y − Φw) for the correlations with the residual. Then w is optimal exactly when
-c_j = λ·sign(w_j) for each non-zero ("active") weight, and |c_j| ≤ λ for the others. While the
-active columns and their signs stay the same, w and c are straight lines in λ. So the path bends
-only at a knot, where a correlation reaches ±λ and its column enters, or a weight reaches 0 and
-its column leaves.
+c_j = λ·sign(w_j) for each non-zero ("active") weight, and |c_j| ≤ λ for the others.
+
+Now walk in a straight line from an optimal w towards the least-squares fit on its active columns.
+Their correlations all fall to 0 in step, so w stays optimal for a λ that falls with them. That
+holds up to a knot, where another correlation reaches ±λ and its column enters, or a weight reaches
+0 and its column leaves. There, take aim again.
 """
 
 import numpy as np
 
 from .basis import Basis
 from .centring import Problem
-from .inputs import Array
-from .rounding import ROUNDING, TIE, first_largest, lengths, norm
+from .inputs import Array, require_range
+from .rounding import ROUNDING, TIE, norm
 
 
 def knots(problem: Problem, stop: float = 0.0) -> tuple[Array, Array]:
-    """The falling λ (k,) at which the path bends, as far as `stop`, and the weights (k, d) there."""
-    Phi, y, noise = problem.Phi, problem.y, problem.noise
-    basis, signs, sizes = Basis(problem), np.zeros(len(noise)), lengths(Phi)
-    lam = 4 * np.abs(y @ Phi).max(initial=0)  # safely above the first knot
+    """The falling λ (k,) at which the path bends, down to `stop`, and the weights (k, d) there."""
+    Phi, y, sizes = problem.Phi, problem.y, problem.sizes
+    require_range(norm(y), sizes, "y times a column of Phi")
+    d, c_noise = len(sizes), 4 * ROUNDING * sizes
+    c_blur = 4 * c_noise * norm(y)
+    basis, signs, w, c = Basis(problem), np.zeros(d), np.zeros(d), 2 * y @ Phi
+    lam = 2 * np.abs(c).max(initial=0)  # safely above the first knot
     if lam == 0:
-        return np.zeros(1), signs[None]
-    path: dict[float, Array] = {}
-    taken: dict[int, list[int]] = {}  # the events already taken from each pattern of signs
-
-    def weights(lam: float, k: int | None = None) -> Array:
-        """The solution at λ on the first k active columns."""
-        active, Q, M = basis.columns[:k], basis.Q[:k], basis.M[:k, :k]
-        target = y - (M @ (lam / 2 * signs[active])) @ Q
-        w = Q @ target @ M
-        w += Q @ (target - Phi[:, active] @ w) @ M  # once more, for the rounding error
-        effect = np.abs(w) * sizes[active]
-        full = np.zeros(len(signs))
-        full[active] = np.where(effect > 1e-13 * effect.sum() + 4 * problem.y_noise, w, 0)
-        return np.where(full * signs * bool(lam) < 0, 0, full)
-
+        return np.zeros(1), w[None]
+    lams: list[float] = []
+    weights: list[Array] = []
+    taken: set[tuple[int, int]] = set()
     while True:
-        # At a fraction f of this λ, the weights are w0 − f·slope and the correlations c0 + f·rate.
-        active, Q, M = basis.columns, basis.Q, basis.M
-        sign = signs[active]
-        Qy, z = Q @ y, M @ (lam * sign)
-        w0, slope = Qy @ M, z @ M / 2
-        residual = y - Qy @ Q
+        # Aim at least squares, with weights w0 and correlations c0. Rounding error counts as 0.
+        active, Q = basis.columns, basis.Q
+        Qy = Q @ y
+        w0, residual = Qy @ basis.M, y - Qy @ Q
         residual -= (Q @ residual) @ Q
-        c0, rate = (2 * residual) @ Phi, (z @ Q) @ Phi
+        misfit, size = norm(residual), np.abs(w0)
+        blur = problem.y_noise + size @ problem.noise[active]
+        effect = size * sizes[active]
+        w0[effect <= 1e-13 * effect.sum() + problem.y_noise] = 0
+        c0 = (2 * residual) @ Phi if misfit > blur else np.zeros(d)
+        c0[np.abs(c0) <= misfit * c_noise] = 0
 
-        # What rounding alone could explain is zero, and causes no event.
-        size, misfit = np.abs(w0), norm(residual)
-        perfect = misfit <= problem.y_noise + size @ noise[active]
-        w0[size <= ROUNDING * (size @ sizes[active] + misfit) * lengths(M)] = 0
-        c0[(np.abs(c0) <= 2 * ROUNDING * misfit * sizes) | perfect] = 0
-
-        # Each column's event is at f = overshoot/(overshoot + room), which is 0 for never.
-        overshoot, room = np.abs(c0), lam - np.sign(c0) * (c0 + rate)
-        overshoot[active], room[active] = -sign * w0, sign * (w0 - slope)
-        when = np.zeros(len(signs))
-        np.divide(overshoot, overshoot + np.maximum(room, 0), out=when, where=overshoot > 0)
+        # Each column has `room` before its limit, and the whole walk would `overshoot` that limit.
+        sign, now = signs[active], w[active]
+        overshoot, room = np.abs(c0), lam - np.sign(c0) * c
+        room[room <= np.minimum(c_blur, 1e-9 * lam)] = 0
+        overshoot[active], room[active] = np.maximum(-sign * w0, 0), sign * now
+        with np.errstate(all="ignore"):
+            odds = np.fmin(np.abs(room / overshoot), np.inf)  # part walked : part left
 
         # One event at a time, the least index first, and none twice: ties cannot go in circles.
-        done = taken.setdefault(hash(signs.tobytes()), [])
-        while when[j := first_largest(when)] > 0 and (j in done or not (signs[j] or basis.add(j))):
-            when[j] = 0
-        done.append(j)
-        if when[j] < 1 - TIE:
-            if lam <= stop and path:
+        state = hash(active.tobytes() + sign.tobytes())
+        while odds[j := int(odds.argmin())] < np.inf:
+            if (state, j) not in taken and (signs[j] or basis.add(j)):
                 break
-            lam *= when[j]
-        if lam == 0:
-            path[lam] = weights(lam)
+            odds[j] = np.inf
+        taken.add((state, j))
+        left = 1 / (1 + odds[j])
+        walked = odds[j] * left if left else 1.0
+
+        if lams and left > 1 - TIE:  # still the same knot
+            del lams[-1], weights[-1]
+        elif lams and lam <= stop:
             break
-        # The knot's weights come from the side without column j, where w_j is exactly 0.
+        lam, c, w = left * lam, left * c + walked * c0, np.zeros(d)
+        moved = left * now + walked * w0
+        w[active] = np.where(sign * moved > 1e-11 * left * sign * now, moved, 0)
+        lams.append(lam)
+        weights.append(w)
+        if lam == 0:
+            break
         if signs[j]:
             basis.remove(j)
-            signs[j] = 0
-            path[lam] = weights(lam)
+            signs[j] = w[j] = 0
         else:
-            if lam not in path:
-                path[lam] = weights(lam, len(active))
             signs[j] = np.sign(c0[j])
-    return np.array(list(path)), np.array(list(path.values()))
+
+    path = np.array(weights)
+    effect = np.abs(path) * sizes
+    path[effect <= 1e-13 * effect.sum(axis=1, keepdims=True) + problem.y_noise] = 0
+    return np.array(lams), path

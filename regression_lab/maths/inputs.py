@@ -96,6 +96,13 @@ def as_number(value: ArrayLike, name: str, *, positive: bool = False) -> float:
     return float(value)
 
 
+def require_range(a: float, b: ArrayLike, what: str) -> None:
+    """Refuse units in which a·b cannot be held in a float. Zeros are harmless."""
+    b = np.atleast_1d(b)
+    if a and (np.abs(math.log10(a) + np.log10(b[b > 0])) > 305).any():
+        raise ValueError(f"{what} is beyond floating point (1e±305). Rescale to milder units.")
+
+
 def as_penalties(lams: ArrayLike, name: str = "lams") -> Array:
     """A fresh (k,) array of values of λ, in the caller's order."""
     lams = as_vector(lams, name)

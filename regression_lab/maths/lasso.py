@@ -1,5 +1,7 @@
 """The lasso: minimise ‖Φw + b − y‖² + λ‖w‖₁. Its zeros are exact zeros."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,7 +10,7 @@ from .decompositions import compress, safe_gram, solve
 from .fits import Fit, Path
 from .homotopy import knots
 from .inputs import Array, as_data, as_number, as_penalties
-from .rounding import TIE, lengths, norm
+from .rounding import TIE, norm
 
 
 def lasso(
@@ -16,10 +18,10 @@ def lasso(
 ) -> Fit:
     """The lasso fit, with w in the caller's units. At λ = 0, least squares with the least ‖w‖₁."""
     lam = as_number(lam, "lam")
-    problem = centre(*as_data(Phi, y), intercept, standardize)
-    w = _guess_the_signs(problem, lam)
+    problem = compress(centre(*as_data(Phi, y), intercept, standardize))
+    w = _guess_the_signs(problem, lam) if lam else None
     if w is None:
-        w = _between_knots(*knots(compress(problem), lam), np.array([lam]))[0]
+        w = _between_knots(*knots(problem, lam), np.array([lam]))[0]
     return problem.fit(w)
 
 
@@ -37,9 +39,7 @@ def _guess_the_signs(problem: Problem, lam: float) -> Array | None:
         wrong, missing = signs * w < 0, np.flatnonzero((np.abs(c) > lam) & (signs == 0))
         if not len(missing) and not wrong.any():
             # A weight that is barely there may be a zero in disguise. The path will tell.
-            return (
-                w if (np.abs(w[active]) * lengths(Phi[:, active]) > 1e-9 * norm(y)).all() else None
-            )
+            return w if (np.abs(w[active]) * problem.sizes[active] > 1e-9 * norm(y)).all() else None
         signs[wrong] = 0
         room = (problem.max_rank - np.count_nonzero(signs) + 2) // 3
         missing = missing[np.argsort(-np.abs(c[missing]))[:room]]
@@ -66,6 +66,8 @@ def lasso_path(
     """The lasso fit at each λ. By default, at every knot of the path, from w = 0 down to λ = 0."""
     problem = compress(centre(*as_data(Phi, y), intercept, standardize))
     lams = None if lams is None else as_penalties(lams)
+    # The path may be taken further later on, when the caller's arrays could have changed.
+    problem = replace(problem, Phi=problem.Phi.copy(), y=problem.y.copy())
     bends, weights = knots(problem, 0.0 if lams is None else lams.min())
 
     def fits(lams: Array) -> tuple[Array, Array]:
@@ -92,8 +94,9 @@ def basis_pursuit(Phi: ArrayLike, y: ArrayLike) -> Fit:
     """The w with the least ‖w‖₁ such that Φw = y: the end of the lasso's path, with b = 0."""
     Phi, y = as_data(Phi, y)
     fit = lasso(Phi, y, 0.0, intercept=False)
-    miss = np.abs(Phi @ fit.w - y).max()
-    if miss > 1e-9 * np.abs(y).max() + 1e-14 * (np.abs(Phi) @ np.abs(fit.w)).max():
+    terms = Phi[:, fit.w != 0] * fit.w[fit.w != 0]
+    miss = np.abs(terms.sum(axis=1) - y).max()
+    if miss > 1e-10 * np.abs(y).max() + 1e-12 * np.abs(terms).sum(axis=1).max():
         raise ValueError(
             f"Phi w = y has no solution: the closest fit misses a target by {miss:.3g}. "
             "Add features, or use lasso with a small lam if y is noisy."

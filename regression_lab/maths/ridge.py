@@ -52,7 +52,8 @@ def _path(problem: Problem, lams: ArrayLike | None) -> Path:
         return problem.restore((shrinkage(s, lams) * Uy / s) @ V.T)
 
     if lams is None:
-        lams = np.geomspace(1e3 * s.max() ** 2, 1e-3 * s.min() ** 2, 100) if len(s) else [0.0]
+        ends = np.clip([s.max(), s.min()] if len(s) else [1, 1], 1e-150, 1e150) ** 2
+        lams = np.geomspace(1e3 * ends[0], 1e-3 * ends[1], 100)
     lams = as_penalties(lams)
     return Path(lams, *fits(lams), fits)
 

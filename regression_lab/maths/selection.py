@@ -5,7 +5,7 @@ default every column, but fewer than there are rows); and `folds` and `seed`, as
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,10 +46,11 @@ def _search_forwards(problem: Problem, keep: list[int], max_size: int) -> Subset
         length = lengths(rest)
         # Adding a column lowers the squared error by the square of this.
         gain = np.abs(residual @ rest) / np.where(length > problem.noise, length, np.inf)
+        gain[gain <= problem.y_noise] = 0
         gain[subsets[-1]] = -1
-        while gain[j := first_largest(gain)] > 0 and not basis.add(j):
+        while not (added := basis.add(j := first_largest(gain))) and gain[j] > 0:
             gain[j] = 0  # it was only rounding error
-        if gain[j] > 0:
+        if added:
             new = basis.Q[-1]
             rest -= new[:, None] * (new @ rest)
             residual -= new * (new @ residual)
@@ -65,6 +66,7 @@ def _search_backwards(problem: Problem, keep: list[int], max_size: int) -> Subse
     while len(dropped) < len(free):
         # Dropping a column raises the squared error by the square of this.
         cost = np.abs(basis.Q @ problem.y @ basis.M) / lengths(basis.M)
+        cost[cost <= 4 * problem.y_noise] = 0
         cost[: len(cost) - len(free) + len(dropped)] = np.inf  # the kept columns come first
         dropped.append(basis.columns[first_largest(-cost)])
         basis.remove(dropped[-1])
@@ -98,8 +100,7 @@ def _selector(
             subsets = [kept[:k] for k in range(len(kept))] + search(problem, kept, largest)
             w = np.zeros((len(subsets), d))
             for k, S in enumerate(subsets):
-                part = replace(problem, Phi=problem.Phi[:, S], noise=problem.noise[S])
-                w[k, S], _ = least_squares(part)
+                w[k, S], _ = least_squares(problem.only(S))
             return subsets, *problem.restore(w)
 
         def predict(Phi_train: Array, y_train: Array, Phi_test: Array) -> Array:

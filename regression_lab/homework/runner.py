@@ -1,0 +1,89 @@
+"""The process that runs a student's code. It is sent inputs, and never the expected results."""
+
+import builtins
+import json
+import linecache
+import marshal
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from dataclasses import asdict
+from typing import Any, BinaryIO
+
+from .attempt import attempt, explain
+
+
+class Shell:
+    """Stands in for IPython, so that a magic or a shell command does nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *arguments, **options: None
+
+    def run_cell_magic(self, magic: str, line: str, cell: str) -> None:
+        if magic == "writefile":  # an answer may import this file
+            with open(line.split()[-1], "a" if "-a " in line else "w", encoding="utf-8") as file:
+                file.write(cell)
+
+
+class Notebook:
+    """What the grader can ask of this process: each method is one request."""
+
+    def reset(self, sources: dict[str, str]) -> None:
+        self.names: dict[str, Any] = {"__name__": "__main__"}
+        for filename, text in sources.items():
+            linecache.cache[filename] = (len(text), None, text.split("\n"), filename)
+
+    def run(self, code: bytes) -> str:
+        try:
+            exec(marshal.loads(code), self.names)
+        except BaseException as error:
+            return explain(error)
+        return ""
+
+    def call(self, name: str, inputs: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
+        if not callable(function := self.names.get(name)):
+            return None
+        return [asdict(attempt(function, arguments)) for arguments in inputs]
+
+
+def listen(pipe: BinaryIO, requests: queue.SimpleQueue[Any]) -> None:
+    """Pass requests on. If the grader is gone, nobody else is left to end this process."""
+    try:
+        while True:
+            requests.put(pickle.load(pipe))
+    finally:
+        if sys.platform != "win32":
+            os.killpg(0, signal.SIGKILL)
+        os._exit(1)
+
+
+def main() -> None:
+    # Keep the pipes to the grader, and give the student's code streams that lead nowhere.
+    incoming, outgoing = os.dup(0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in 0, 1, 2:
+        os.dup2(nowhere, stream)
+    if sys.platform != "win32":  # a forked copy must neither answer nor hold the pipes open
+        os.register_at_fork(
+            after_in_child=lambda: [os.dup2(nowhere, incoming), os.dup2(nowhere, outgoing)]
+        )
+    vars(builtins).update(get_ipython=Shell, display=print)
+    vars(sys.modules[__package__]).update(check=lambda *arguments, **options: None)
+    vars(sys.modules[f"{__package__}.sheet"])["COURSE"].clear()
+    sys.modules[f"{__package__}.sheets"] = None  # type: ignore[assignment]
+
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=listen, args=(os.fdopen(incoming, "rb"), requests), daemon=True).start()
+    notebook = Notebook()
+    with os.fdopen(outgoing, "wb") as replies:
+        while True:
+            method, arguments = requests.get()
+            replies.write(json.dumps(getattr(notebook, method)(*arguments)).encode() + b"\n")
+            replies.flush()
+
+
+if __name__ == "__main__":
+    main()

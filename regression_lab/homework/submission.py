@@ -1,0 +1,186 @@
+"""Read a submitted notebook, trusting nothing in it but the text of its cells."""
+
+import __future__
+
+import ast
+import dis
+import json
+import re
+import threading
+import warnings
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import CodeType
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+MOST_MEGABYTES = 50
+MOST_CODE = 1_000_000  # characters, in all the code cells together
+LONGEST_MAGIC = 10_000  # characters; IPython reads a text again for every magic in it
+
+# These magics run the code that follows them, so that code counts.
+TIMING_MAGIC = re.compile(r"^ *%%(time|capture|prun)\b.*|^%time +", re.MULTILINE)
+STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
+SHEET_TEXT = re.compile(r"\s*#+ (Homework|Exercise) \d")
+# Parsing changes the warning filters, which all threads share.
+PARSING = threading.Lock()
+
+
+class Unreadable(Exception):
+    """A file that cannot be graded. The message names the cause."""
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """One top-level statement of a cell, and the global names that it binds and uses."""
+
+    cell: int
+    code: CodeType
+    binds: frozenset[str]
+    uses: frozenset[str]
+    defines_function: bool
+
+
+@dataclass
+class Submission:
+    """A notebook's code, less its checks and its untouched stubs, and its prose."""
+
+    exercises: Collection[str]
+    statements: list[Statement] = field(default_factory=list)
+    sources: dict[str, str] = field(default_factory=dict)  # the text behind each code object
+    checks: list[int] = field(default_factory=list)  # how many statements precede each check
+    stubs: set[str] = field(default_factory=set)
+    broken: dict[str, str] = field(default_factory=dict)  # functions with a syntax error
+    prose: list[str] = field(default_factory=list)
+
+    def binds(self, name: str) -> bool:
+        return any(name in statement.binds for statement in self.statements)
+
+    def mentions(self, name: str) -> bool:
+        return self.binds(name) or name in self.stubs or name in self.broken
+
+    def program(self, name: str) -> list[Statement]:
+        """The last definition of a name, with the statements that it relies on, and no others."""
+        place = {statement: k for k, statement in enumerate(self.statements)}
+        binders: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            for bound in statement.binds:
+                binders.setdefault(bound, []).append(statement)
+        answer = ([s for s in binders[name] if s.defines_function] or binders[name])[-1]
+        # Later exercises may reuse a helper's name, so take names as they stood at the check.
+        cell_end = sum(statement.cell <= answer.cell for statement in self.statements)
+        moment = next((k for k in self.checks if k > place[answer]), cell_end)
+        needed, seen, names = {answer}, {name}, {"*", *answer.uses}
+        while names := names - seen:
+            seen.add(used := names.pop())
+            found = binders.get(used, [])
+            for statement in [s for s in found if place[s] < moment] or found:
+                needed.add(statement)
+                names |= statement.uses
+        return sorted(needed, key=place.__getitem__)
+
+
+def read(path: Path, exercises: Collection[str]) -> Submission:
+    """The submission in a file, whatever the file is called, to the exercises of these names."""
+    cells = _cells(path)
+    if sum(len(text) for kind, text in cells if kind == "code") > MOST_CODE:
+        raise Unreadable(f"too large: more than {MOST_CODE:,} characters of code")
+    submission = Submission(exercises)
+    with PARSING, warnings.catch_warnings(action="ignore"):
+        for number, (kind, text) in enumerate(cells, 1):
+            if kind == "code":
+                _add_cell(submission, number, TIMING_MAGIC.sub("", text))
+            elif text.strip() and not SHEET_TEXT.match(text):
+                submission.prose.append(text)
+    return submission
+
+
+def _cells(path: Path) -> list[tuple[str, str]]:
+    """The kind and text of each cell. nbformat would refuse a notebook that lost its metadata."""
+    try:
+        if not path.is_file():
+            raise Unreadable("unreadable: a broken link, a closed folder or a special file")
+        if path.stat().st_size > MOST_MEGABYTES * 10**6:
+            raise Unreadable(f"too large: over {MOST_MEGABYTES} MB; clear its outputs")
+        data = path.read_bytes()
+        if not data.strip():
+            raise Unreadable("unreadable: the file is empty")
+        if data.startswith(b"PK"):
+            raise Unreadable("unreadable: a zip archive, not a notebook; unpack it")
+        cells = json.loads(data.decode(json.detect_encoding(data), "replace"))["cells"]
+        texts = [(cell.get("cell_type"), "".join(cell.get("source") or "")) for cell in cells]
+    except OSError as error:
+        raise Unreadable(f"unreadable: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"unreadable: not a notebook, or damaged (bad JSON: {error})") from None
+    except (KeyError, TypeError, AttributeError):
+        raise Unreadable("unreadable: JSON, but not a notebook's list of cells") from None
+    return [(kind, re.sub(r"\r\n?", "\n", text)) for kind, text in texts]
+
+
+def _add_cell(submission: Submission, cell: int, text: str) -> None:
+    """Add a cell whole or, if it has a syntax error, as those of its parts that have none."""
+    filename = f"cell {cell}"
+    submission.sources[filename] = text
+    try:
+        parsed = _parse(text, filename, 0)
+    except SyntaxError:
+        parsed, line = [], 0
+        for part in [] if text.lstrip().startswith("%%") else STATEMENT_START.split(text):
+            try:
+                parsed += _parse(part, filename, line)
+            except SyntaxError as error:
+                if function := re.match(r"def\s+(\w+)", part):
+                    submission.broken[function[1]] = (
+                        f"it has a syntax error ({error.msg})\nat line "
+                        f"{line + (error.lineno or 1)} of its cell:\n    "
+                        f"{(error.text or '').strip():.200}"
+                    )
+            line += part.count("\n")
+    for node, code in parsed:
+        match node:
+            case ast.FunctionDef(name=name, body=body) if name in submission.exercises and all(
+                map(_does_nothing, body)
+            ):
+                submission.stubs.add(name)
+            case ast.Expr(ast.Call(ast.Attribute(attr="check"), [ast.Constant(str()), *_])):
+                submission.checks.append(len(submission.statements))
+            case _:
+                value = getattr(node, "value", node)
+                is_function = isinstance(value, ast.FunctionDef | ast.Lambda)
+                star = isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
+                binds = frozenset("*" if star else _names(code, "STORE"))
+                uses = frozenset(_names(code, "LOAD"))
+                submission.statements.append(Statement(cell, code, binds, uses, is_function))
+
+
+def _parse(text: str, filename: str, line: int) -> list[tuple[ast.stmt, CodeType]]:
+    """Each statement of IPython text that starts after a given line, with its compiled code."""
+    flags = __future__.annotations.compiler_flag  # an annotation then needs no import
+    try:
+        if len(text) < LONGEST_MAGIC:
+            line += text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops these
+            text = TransformerManager().transform_cell(text)
+        tree = ast.increment_lineno(ast.parse(text), line)
+        return [(s, compile(ast.Module([s], []), filename, "exec", flags)) for s in tree.body]
+    except (ValueError, RuntimeError, MemoryError) as error:  # a null byte, or very deep nesting
+        raise SyntaxError(str(error)) from None
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Name(error) | ast.Call(ast.Name(error))):
+            return error == "NotImplementedError"
+    return False
+
+
+def _names(code: CodeType, action: str) -> Iterator[str]:
+    """The global names that code, or any function within it, would LOAD or STORE."""
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in (f"{action}_NAME", f"{action}_GLOBAL"):
+            yield instruction.argval
+        elif isinstance(instruction.argval, CodeType):
+            yield from _names(instruction.argval, action)

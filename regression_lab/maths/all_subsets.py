@@ -52,7 +52,7 @@ def search_all(problem: Problem, keep: list[int], max_size: int) -> list[list[in
     if extra:
         A, Q = np.column_stack([problem.Phi[:, free], problem.y]), Basis(problem, keep).Q
         units = np.maximum(lengths(A), 1e-300)  # the error does not depend on the units
-        rest = np.linalg.qr((A - Q.T @ (Q @ A)) / units, "r").T
+        rest = np.transpose(np.linalg.qr((A - Q.T @ (Q @ A)) / units, "r"))
         noise = np.minimum(4 * problem.noise[free], units[:-1]) / units[:-1]
         extend(np.zeros((1, 0), dtype=np.intp), rest[None].copy(), noise[None], free)
     return [subset for _, subset in best]

@@ -17,9 +17,11 @@ from .inputs import (
     as_vector,
     require_range,
 )
-from .rounding import lengths, norm
 from .lasso import lasso, lasso_path
-from .ridge import leave_one_out, ridge, ridge_path
+from .least_squares import ols
+from .leave_one_out import leave_one_out
+from .ridge import ridge, ridge_path
+from .rounding import lengths, norm
 
 Folds = int | str | Iterable[ArrayLike]
 
@@ -62,6 +64,11 @@ def cross_validate(
     `folds` is a count (rows are shuffled by `seed`), "loo", or lists of held-out rows. The model
     is handed the training rows alone, so centring and standardising cannot leak.
     """
+    if model is ols or not callable(model):
+        raise TypeError(
+            "model must be a function of (Phi, y, lam), such as rl.ridge or rl.lasso. "
+            "For least squares, use rl.ridge with lams=[0]."
+        )
     Phi, y = as_data(Phi, y)
     lams = as_penalties(lams)
     loo = isinstance(folds, str) and folds == "loo" and len(y) > 1

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, as_array, as_count, as_matrix, as_number, as_vector
+from .inputs import Array, as_count, as_matrix, as_number, as_real, as_vector
 
 
 def polynomial(x: ArrayLike, degree: int) -> Array:
@@ -23,7 +23,7 @@ def gaussian_bumps(x: ArrayLike, centres: ArrayLike, width: float) -> Array:
 
 def exponential(t: ArrayLike, rate: float) -> Array:
     """The one column exp(−rate·t), (n, 1)."""
-    return np.exp(-as_array(rate, "rate") * as_vector(t, "t")[:, None])
+    return np.exp(-as_real(rate, "rate") * as_vector(t, "t")[:, None])
 
 
 def products(Phi: ArrayLike) -> Array:

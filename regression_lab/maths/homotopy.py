@@ -15,7 +15,7 @@ import numpy as np
 
 from .basis import Basis
 from .centring import Problem
-from .inputs import Array, require_range
+from .inputs import Array
 from .rounding import ROUNDING, TIE, norm
 
 
@@ -23,7 +23,6 @@ def knots(problem: Problem, stop: float = 0.0) -> tuple[Array, Array]:
     """The falling λ (k,) at which the path bends, down to `stop`, and the weights (k, d) there."""
     Phi, y, sizes = problem.Phi, problem.y, problem.sizes
     d, y_size = len(sizes), norm(y)
-    require_range(y_size, sizes, "y times a column of Phi")
     c_noise, negligible = 4 * ROUNDING * sizes, problem.y_noise + 3e-13 * y_size
     basis, signs, w, c = Basis(problem), np.zeros(d), np.zeros(d), 2 * y @ Phi
     lam = 2 * np.abs(c).max(initial=0)  # safely above the first knot

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from .centring import Problem, centre
 from .decompositions import svd
 from .inputs import Array, as_data, as_matrix
-from .rounding import ROUNDING
+from .least_squares import least_squares
+from .rounding import norm
 
 
 def leverage(Phi: ArrayLike, *, intercept: bool = True) -> Array:
@@ -24,14 +25,16 @@ def cooks_distance(Phi: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> A
     U, h = _hat(problem, intercept)
     n, p = len(h), U.shape[1] + intercept
     residual = problem.y - U @ (U.T @ problem.y)
-    if n == p or p == 0 or np.linalg.norm(residual) <= 4 * problem.y_noise:
+    noise = problem.y_noise + np.abs(least_squares(problem)[0]) @ problem.noise
+    if n == p or p == 0 or norm(residual) <= noise:
         return np.full(n, np.nan)
-    variance = residual @ residual / (n - p)
-    return residual**2 / (p * variance) * h / np.where(h < 1, 1 - h, np.nan) ** 2
+    sigma = norm(residual) / (n - p) ** 0.5
+    return (residual / sigma) ** 2 / p * h / np.where(h < 1, 1 - h, np.nan) ** 2
 
 
 def _hat(problem: Problem, intercept: bool) -> tuple[Array, Array]:
     """U, whose columns span the centred features, and the diagonal of UUᵀ + 11ᵀ/n."""
     U, _, _ = svd(problem)
+    U = np.linalg.qr(U).Q  # orthonormal to the last digit, so that a leverage of 1 can be told
     h = np.sum(U**2, axis=1) + intercept / len(U)
-    return U, np.where(h > 1 - 32 * ROUNDING, 1.0, h)
+    return U, np.where(h > 1 - 1e-13, 1.0, h)

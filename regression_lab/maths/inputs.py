@@ -38,7 +38,9 @@ def _from_objects(array: NDArray[Any], name: str) -> Array:
         raise TypeError(f"{name} holds {array.dtype} values. Convert them to real numbers.")
     numbers = np.empty(array.shape)
     for index, value in np.ndenumerate(array):
-        if isinstance(value, str | bytes | complex) or not hasattr(value, "__float__"):
+        if isinstance(value, str | bytes | complex | np.complexfloating) or not hasattr(
+            value, "__float__"
+        ):
             what = "the text " if isinstance(value, str) else ""
             raise TypeError(
                 f"{name} holds {what}{value!r:.60}{_place(index)}, which is not a real number. "
@@ -69,7 +71,7 @@ def as_vector(values: ArrayLike, name: str) -> Array:
     if array.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} has shape {array.shape}. It must be one column, of shape (n,).")
     if array.size == 0:
-        raise ValueError(f"{name} has no rows. Give at least one value.")
+        raise ValueError(f"{name} is empty: it has no rows. Give at least one value.")
     return array.reshape(-1)
 
 
@@ -84,16 +86,22 @@ def as_data(Phi: ArrayLike, y: ArrayLike, name: str = "Phi") -> tuple[Array, Arr
     return Phi, y
 
 
-def as_number(value: ArrayLike, name: str, *, positive: bool = False) -> float:
-    """One finite number that is at least 0, or above 0 if it must be `positive`."""
+def as_real(value: ArrayLike, name: str) -> float:
+    """One finite number."""
     if not (isinstance(value, float) and math.isfinite(value)):
         array = as_array(value, name)
         if array.ndim:
             raise TypeError(f"{name} must be one number, not an array of shape {array.shape}.")
         value = float(array)
+    return float(value)
+
+
+def as_number(value: ArrayLike, name: str, *, positive: bool = False) -> float:
+    """One finite number that is at least 0, or above 0 if it must be `positive`."""
+    value = as_real(value, name)
     if value < 0 or (positive and value == 0):
         raise ValueError(f"{name} must be {'positive' if positive else '0 or more'}, not {value}.")
-    return float(value)
+    return value
 
 
 def require_range(a: float, b: ArrayLike, what: str) -> None:
@@ -124,11 +132,14 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
 
 def as_indices(values: Any, name: str, size: int) -> Indices:
     """Distinct positions among `size` rows or columns."""
-    array = np.asarray(sorted(values) if isinstance(values, set) else values)
+    try:
+        array = np.asarray(sorted(values) if isinstance(values, set) else values)
+    except ValueError:  # lists inside the list
+        array = np.array([None])
     if array.ndim > 1 or (array.size and array.dtype.kind not in "iu"):
         raise TypeError(f"{name} must list positions as whole numbers, such as [0, 3].")
     if array.size and (array.min() < 0 or array.max() >= size):
         raise ValueError(f"{name} must list positions from 0 to {size - 1}, not {array}.")
-    if np.unique(array).size < array.size:
+    if array.size > 1 and np.bincount(array.astype(np.intp)).max() > 1:
         raise ValueError(f"{name} lists a position twice. List each one once.")
     return array.astype(np.intp).reshape(-1)

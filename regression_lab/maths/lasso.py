@@ -9,7 +9,7 @@ from .centring import Problem, centre
 from .decompositions import compress, safe_gram, solve
 from .fits import Fit, Path
 from .homotopy import knots
-from .inputs import Array, as_data, as_number, as_penalties
+from .inputs import Array, as_data, as_number, as_penalties, require_range
 from .rounding import TIE, norm
 
 
@@ -18,10 +18,12 @@ def lasso(
 ) -> Fit:
     """The lasso fit, with w in the caller's units. At λ = 0, least squares with the least ‖w‖₁."""
     lam = as_number(lam, "lam")
-    problem = compress(centre(*as_data(Phi, y), intercept, standardize))
+    problem = _prepare(Phi, y, intercept, standardize)
+    if len(problem.y) > 20 * len(problem.sizes):
+        problem = compress(problem)
     w = _guess_the_signs(problem, lam) if lam else None
     if w is None:
-        w = _between_knots(*knots(problem, lam), np.array([lam]))[0]
+        w = _between_knots(*knots(compress(problem), lam), np.array([lam]))[0]
     return problem.fit(w)
 
 
@@ -41,7 +43,8 @@ def _guess_the_signs(problem: Problem, lam: float) -> Array | None:
             # A weight that is barely there may be a zero in disguise. The path will tell.
             return w if (np.abs(w[active]) * problem.sizes[active] > 1e-9 * norm(y)).all() else None
         signs[wrong] = 0
-        room = (problem.max_rank - np.count_nonzero(signs) + 2) // 3
+        k = np.count_nonzero(signs)
+        room = min(max(k, 32), (problem.max_rank - k + 2) // 3)  # not too many at once
         missing = missing[np.argsort(-np.abs(c[missing]))[:room]]
         signs[missing] = np.sign(c[missing])
         active = np.flatnonzero(signs)
@@ -64,7 +67,7 @@ def lasso_path(
     standardize: bool = False,
 ) -> Path:
     """The lasso fit at each λ. By default, at every knot of the path, from w = 0 down to λ = 0."""
-    problem = compress(centre(*as_data(Phi, y), intercept, standardize))
+    problem = compress(_prepare(Phi, y, intercept, standardize))
     lams = None if lams is None else as_penalties(lams)
     # The path may be taken further later on, when the caller's arrays could have changed.
     problem = replace(problem, Phi=problem.Phi.copy(), y=problem.y.copy())
@@ -78,6 +81,12 @@ def lasso_path(
 
     lams = bends.copy() if lams is None else lams
     return Path(lams, *fits(lams), fits)
+
+
+def _prepare(Phi: ArrayLike, y: ArrayLike, intercept: bool, standardize: bool) -> Problem:
+    problem = centre(*as_data(Phi, y), intercept, standardize)
+    require_range(norm(problem.y), problem.sizes, "y times a column of Phi")
+    return problem
 
 
 def _between_knots(bends: Array, weights: Array, lams: Array) -> Array:

@@ -21,7 +21,7 @@ def nearest_neighbours(x: ArrayLike, y: ArrayLike, k: int) -> Predictor:
 
 
 def regression_tree(x: ArrayLike, y: ArrayLike, depth: int) -> Predictor:
-    """Split where the squared error falls most, `depth` times over, and predict each leaf's mean."""
+    """Split where the squared error falls most, `depth` times over, and predict the leaf's mean."""
     x, y = _sorted(x, y)
     cuts, leaves = [0], [(0, len(x))]
     for _ in range(min(as_count(depth, "depth"), len(x))):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .centring import Problem, centre
-from .decompositions import compress, safe_gram, solve, svd
+from .decompositions import compress, safe_gram, solve, solve_with_corrections, svd
 from .fits import Fit
 from .inputs import Array, as_data
 from .rounding import precise_product
@@ -39,6 +39,8 @@ def least_squares(problem: Problem) -> tuple[Array, Callable[[Array], Array]]:
     gram = safe_gram(Phi, problem.noise) if Phi.shape[1] <= problem.max_rank else None
     if gram is not None:
         return solve(gram, Phi.T @ y), lambda v: solve(gram, v)
+    if corrected := solve_with_corrections(problem, 0.0):
+        return corrected[0], lambda v: solve(corrected[1], v)
     # With Φ = U diag(s) Vᵀ, the formula becomes V diag(1/s) Uᵀy, and ΦᵀΦ is never formed.
     problem = compress(problem)
     U, s, V = svd(problem)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .inputs import Array, as_array, as_number, as_vector
+from .rounding import TIE
 
 
 def lq_minimiser(A: ArrayLike, optimum: ArrayLike, lam: float, q: float) -> Array:
@@ -17,7 +18,7 @@ def lq_minimiser(A: ArrayLike, optimum: ArrayLike, lam: float, q: float) -> Arra
         raise ValueError(f"A must be (2, 2) and optimum (2,), not {A.shape} and {optimum.shape}.")
     (a, b), (_, c) = ((A + A.T) / 2).tolist()
     o1, o2 = optimum.tolist()
-    if min(a, c) <= 0 or b * b > a * c * (1 + 1e-12):
+    if min(a, c) <= 0 or b * b > a * c * (1 + TIE):
         raise ValueError("A must be a bowl, like Phi.T @ Phi: semidefinite, with diagonal above 0.")
     if lam == 0:
         return optimum.copy()
@@ -33,7 +34,7 @@ def lq_minimiser(A: ArrayLike, optimum: ArrayLike, lam: float, q: float) -> Arra
         """Whether the loss falls as w1 = sign·size moves away from 0, with w2 following."""
         pull = -2 * sign * (a * (sign * size - o1) + b * (best_w2(sign * size) - o2))
         if size == 0:
-            return q >= 1 and pull > (lam if q == 1 else 0)
+            return q >= 1 and pull > (lam * (1 + TIE) if q == 1 else 0)
         return pull > 0 and math.log(pull / (lam * q)) > (q - 1) * math.log(size)
 
     # With w2 following w1, one variable is left. Beyond `reach`, no w1 can be the best.
@@ -60,7 +61,7 @@ def _shrink(target: float, lam: float, q: float) -> float:
     if target == 0:
         return 0.0
     if q == 1:
-        return target - math.copysign(min(lam / 2, abs(target)), target)
+        return target - math.copysign(lam / 2, target) if 2 * abs(target) > lam * (1 + TIE) else 0.0
     # Its size u solves u + (λq/2) u^(q−1) = |target|. In logarithms the left side is convex, so
     # Newton's method from u = |target| falls steadily onto the largest root.
     log_u = goal = math.log(abs(target))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .centring import Problem, centre
-from .decompositions import compress, safe_gram, solve, svd
+from .decompositions import compress, safe_gram, solve, solve_with_corrections, svd
 from .fits import Fit, Path
 from .inputs import Array, as_data, as_matrix, as_number, as_penalties
 
@@ -24,8 +24,11 @@ def ridge(
         gram = safe_gram(Phi, problem.noise, lam)  # ΦᵀΦ + λI
         if gram is not None:
             return problem.fit(solve(gram, Phi.T @ y))
+        if corrected := solve_with_corrections(problem, lam):
+            return problem.fit(corrected[0])
     else:
-        gram = safe_gram(Phi.T, problem.noise.max(), lam)  # ΦΦᵀ + λI: smaller, for the same w
+        # Φᵀ(ΦΦᵀ + λI)⁻¹y is the same w, from a smaller matrix.
+        gram = safe_gram(Phi.T, problem.noise.max(), lam, centred_rows=intercept)
         if gram is not None:
             return problem.fit(Phi.T @ solve(gram, y))
     return _path(problem, [lam]).at(lam)
@@ -69,28 +72,3 @@ def effective_dof(Phi: ArrayLike, lam: ArrayLike, *, intercept: bool = True) -> 
     _, s, _ = svd(compress(centre(Phi, np.zeros(len(Phi)), intercept)))
     dof = shrinkage(s, lams).sum(axis=1)
     return dof if np.ndim(lam) else float(dof[0])
-
-
-def leave_one_out(Phi: Array, y: Array, lams: Array, intercept: bool = True) -> Array:
-    """The error (n, k) on each row of the ridge fit to all the others, at each λ.
-
-    It is the full fit's residual divided by 1 − h, where h is the row's leverage.
-    """
-    problem = centre(Phi, y, intercept)
-    U, s, _ = svd(problem)
-    Uy = U.T @ problem.y
-    if len(s) == problem.max_rank:
-        # Least squares would hit every point. The residual and 1 − h then share a factor λ, and
-        # cancelling it keeps the formula true at λ = 0.
-        lost = (np.hypot(s.min(), lams[:, None] ** 0.5) / np.hypot(s, lams[:, None] ** 0.5)) ** 2
-        residual, slack = U @ (lost * Uy).T, U**2 @ lost.T
-    else:
-        kept = shrinkage(s, lams)
-        residual = problem.y[:, None] - U @ (kept * Uy).T
-        slack = (1 - intercept / len(y)) - U**2 @ kept.T
-    # Where the leverage is all but 1, the division would leave few digits: refit instead.
-    for i in np.flatnonzero(slack.min(axis=1) < 1e-5):
-        path = _path(centre(np.delete(Phi, i, axis=0), np.delete(y, i), intercept), lams)
-        residual[i], slack[i] = y[i] - path.predict(Phi[i : i + 1])[0], 1
-    residual /= slack
-    return residual

@@ -1,0 +1,244 @@
+"""Time each maths call beside scikit-learn's quickest call for the same job.
+
+    python tests/benchmarks/maths_speed.py            # from 30×10 to 100,000×50 and 200×5,000
+    python tests/benchmarks/maths_speed.py --fresh    # shapes and data that nothing was tuned to
+
+Where scikit-learn offers several ways, each is timed and the quickest counts. Its iterative
+solvers keep their default tolerance, although our answers are exact.
+"""
+
+import argparse
+import statistics
+import time
+import tracemalloc
+import warnings
+
+import numpy as np
+from sklearn import linear_model as sk
+from sklearn.feature_selection import SequentialFeatureSelector
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import KFold
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.preprocessing import PolynomialFeatures
+from sklearn.tree import DecisionTreeRegressor
+
+from regression_lab import maths as rl
+
+USUAL = {
+    "shapes": [(30, 10), (40, 64), (500, 64), (5_000, 20), (100_000, 50), (200, 5_000)],
+    "correlation": 0.5,
+    "seed": 0,
+}
+FRESH = {
+    "shapes": [(45, 7), (25, 90), (350, 48), (12_000, 35), (70_000, 16), (130, 3_000)],
+    "correlation": 0.7,
+    "seed": 1,
+}
+
+
+def make_data(n, d, correlation=0.5, seed=0):
+    """Neighbouring columns are correlated, and up to ten of them matter."""
+    rng = np.random.default_rng(seed)
+    Phi = rng.normal(size=(n, d))
+    for j in range(1, d):
+        Phi[:, j] = correlation * Phi[:, j - 1] + (1 - correlation**2) ** 0.5 * Phi[:, j]
+    used = rng.choice(d, min(10, d // 2), replace=False)
+    return Phi, Phi[:, used] @ rng.normal(size=len(used)) + rng.normal(size=n)
+
+
+def seconds(call):
+    """The best of as many runs as fit in 0.15 s, and of at least two unless one takes a second."""
+    times = []
+    while sum(times) < 0.15 or (len(times) < 2 and sum(times) < 1):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def jobs(Phi, y):
+    """Yield (job, our call, {peer's name: its call}) for one data set."""
+    n, d = Phi.shape
+    top = 2 * np.abs((y - y.mean()) @ Phi).max()
+    lam, lams, ridge_lams = top / 20, np.geomspace(top, top / 100, 60), np.geomspace(1e-2, 1e4, 100)
+    folds = list(KFold(5, shuffle=True, random_state=0).split(Phi))
+    held_out = [test for _, test in folds]
+
+    def fit(*models):
+        return {type(model).__name__: lambda model=model: model.fit(Phi, y) for model in models}
+
+    def centred(path, **options):
+        return lambda: path(Phi - Phi.mean(axis=0), y - y.mean(), **options)
+
+    yield "ols", lambda: rl.ols(Phi, y), fit(sk.LinearRegression())
+    yield "ridge", lambda: rl.ridge(Phi, y, 1.0), fit(sk.Ridge(1.0))
+    yield (
+        "ridge_path, 100 λ",
+        lambda: rl.ridge_path(Phi, y, ridge_lams),
+        {
+            "Ridge, a target for each λ": lambda: sk.Ridge(ridge_lams).fit(
+                Phi, np.tile(y, (100, 1)).T
+            )
+        },
+    )
+    yield (
+        "ridge leave-one-out, 100 λ",
+        lambda: rl.cross_validate(rl.ridge, Phi, y, ridge_lams, folds="loo"),
+        fit(sk.RidgeCV(ridge_lams)),
+    )
+    if n * d < 1e5:  # RidgeCV refits 500 times
+        yield (
+            "ridge 5-fold, 20 λ",
+            lambda: rl.cross_validate(rl.ridge, Phi, y, ridge_lams[::5], folds=held_out),
+            fit(sk.RidgeCV(ridge_lams[::5], cv=folds, scoring="neg_mean_squared_error")),
+        )
+    alpha = lam / (2 * n)
+    peers = fit(sk.Lasso(alpha), sk.LassoLars(alpha, fit_path=False))
+    if n > d:
+        peers["Lasso, precomputed"] = lambda: sk.Lasso(alpha, precompute=True).fit(Phi, y)
+    yield "lasso", lambda: rl.lasso(Phi, y, lam), peers
+    yield (
+        "lasso_path, every knot",
+        lambda: rl.lasso_path(Phi, y),
+        {"lars_path": centred(sk.lars_path, method="lasso", Gram="auto", max_iter=10_000)},
+    )
+    yield (
+        "lasso_path, 60 λ",
+        lambda: rl.lasso_path(Phi, y, lams),
+        {
+            "lasso_path": centred(sk.lasso_path, alphas=lams / (2 * n)),
+            "lars_path": centred(
+                sk.lars_path, method="lasso", Gram="auto", alpha_min=lams[-1] / (2 * n)
+            ),
+        },
+    )
+    yield (
+        "lasso 5-fold, 60 λ",
+        lambda: rl.cross_validate(rl.lasso, Phi, y, lams, folds=held_out),
+        fit(sk.LassoCV(alphas=lams / (2 * n), cv=folds), sk.LassoLarsCV(cv=folds)),
+    )
+    if d > n:
+        sparse = Phi[:, :: d // 5].sum(axis=1)
+        yield (
+            "basis_pursuit",
+            lambda: rl.basis_pursuit(Phi, sparse),
+            {"lars_path": lambda: sk.lars_path(Phi, sparse, method="lasso", return_path=False)},
+        )
+    if n <= 500 and d <= 64:
+        greedy = {"n_features_to_select": 5, "cv": folds, "scoring": "neg_mean_squared_error"}
+        yield (
+            "forward_selection, 5 columns",
+            lambda: rl.forward_selection(Phi, y, max_size=5, folds=held_out),
+            fit(SequentialFeatureSelector(sk.LinearRegression(), **greedy)),
+        )
+        if d <= 10:
+            yield (
+                "backward_elimination",
+                lambda: rl.backward_elimination(Phi, y, folds=held_out),
+                fit(
+                    SequentialFeatureSelector(sk.LinearRegression(), direction="backward", **greedy)
+                ),
+            )
+    if n * d * d < 1e7:
+        quadratic = PolynomialFeatures(2, include_bias=False)
+        yield (
+            "products",
+            lambda: rl.products(Phi),
+            {"PolynomialFeatures": lambda: quadratic.fit_transform(Phi)},
+        )
+    if n > d:
+        known = {"alpha_init": 1.0, "lambda_init": 1.0, "fit_intercept": False, "max_iter": 1}
+        yield "posterior", lambda: rl.posterior(Phi, y, 1, 1), fit(sk.BayesianRidge(**known))
+        yield from jobs_of_one_variable(Phi[:, :1].copy(), y)
+
+
+def jobs_of_one_variable(x, y):
+    powers, centres = PolynomialFeatures(9, include_bias=False), np.linspace(-2, 2, 12)[:, None]
+    yield (
+        "polynomial",
+        lambda: rl.polynomial(x, 9),
+        {"PolynomialFeatures": lambda: powers.fit_transform(x)},
+    )
+    yield (
+        "gaussian_bumps",
+        lambda: rl.gaussian_bumps(x, centres, 0.5),
+        {"rbf_kernel": lambda: rbf_kernel(x, centres, gamma=2)},
+    )
+    for ours, peer in [
+        (rl.nearest_neighbours, KNeighborsRegressor(4)),
+        (rl.regression_tree, DecisionTreeRegressor(max_depth=4)),
+    ]:
+        yield (
+            ours.__name__,
+            lambda ours=ours: ours(x, y, 4)(x),
+            {type(peer).__name__: lambda peer=peer: peer.fit(x, y).predict(x)},
+        )
+
+
+def speed_table(shapes, correlation, seed):
+    print("| Call | n×d | Ours, ms | scikit-learn, ms | Its call | Times as fast |")
+    print("|---|---|--:|--:|---|--:|")
+    rows = []
+    for n, d in shapes:
+        for job, call, peers in jobs(*make_data(n, d, correlation, seed)):
+            ours = seconds(call)
+            theirs, peer = min((seconds(call), name) for name, call in peers.items())
+            rows.append((theirs / ours, job, n, d))
+            times = f"{1e3 * ours:,.2f} | {1e3 * theirs:,.2f}"
+            print(f"| {job} | {n:,}×{d:,} | {times} | {peer} | {theirs / ours:.1f} |", flush=True)
+
+    def worst(prefix):
+        return min(r for r in rows if r[1].startswith(prefix) and r[2] <= 500 and r[3] <= 64)
+
+    fits = [r[0] for r in rows if r[1] in ("ols", "ridge", "lasso")]
+    print("\n| Measure | Times as fast | Target | |\n|---|--:|--:|---|")
+    for name, (ratio, *where), target in [
+        ("Geometric mean", [statistics.geometric_mean(r[0] for r in rows)], 2),
+        ("Geometric mean of single fits alone", [statistics.geometric_mean(fits)], 2),
+        ("Worst", min(rows), 0.5),
+        ("Worst classroom leave-one-out", worst("ridge leave-one-out"), 10),
+        ("Worst classroom forward selection", worst("forward_selection"), 20),
+    ]:
+        place = " ({}, {:,}×{:,})".format(*where) if where else ""
+        print(
+            f"| {name}{place} | {ratio:.2f} | {target} | {'met' if ratio >= target else 'MISSED'} |"
+        )
+
+
+def memory_table():
+    lams = np.geomspace(1, 1e3, 20)
+    calls = {
+        "ols": rl.ols,
+        "ridge": lambda Phi, y: rl.ridge(Phi, y, 1.0),
+        "lasso_path": rl.lasso_path,
+        "ridge leave-one-out": lambda *data: rl.cross_validate(rl.ridge, *data, lams, folds="loo"),
+        "lasso 5-fold": lambda *data: rl.cross_validate(rl.lasso, *data, 10 * lams),
+        "forward_selection": lambda *data: rl.forward_selection(*data, max_size=5),
+        "cooks_distance": rl.cooks_distance,
+    }
+    print("\n| Call | n×d | Peak, MB | Ten times the size | Peak, MB | Growth (linear is 10) |")
+    print("|---|---|--:|---|--:|--:|")
+    for shapes in [(100_000, 50), (1_000_000, 50)], [(200, 5_000), (200, 50_000)]:
+        data = [make_data(*shape) for shape in shapes]
+        for name, call in calls.items():
+            peaks = []
+            for Phi, y in data:
+                tracemalloc.start()
+                call(Phi, y)
+                peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
+                tracemalloc.stop()
+            cells = (f"{n:,}×{d:,} | {mb:,.0f}" for (n, d), mb in zip(shapes, peaks, strict=True))
+            print(f"| {name} | {' | '.join(cells)} | {peaks[1] / peaks[0]:.1f} |", flush=True)
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--fresh", action="store_true", help="use the second set of shapes")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="sklearn")
+        speed_table(**(FRESH if parser.parse_args(arguments).fresh else USUAL))
+    memory_table()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""The lasso and basis pursuit, judged by their optimality conditions."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import linprog
+
+from regression_lab import maths as rl
+
+
+def worst_violation(exact, Phi, y, intercept=True):
+    """Over the knots, the points half-way between them, and single fits at some of both."""
+    path = rl.lasso_path(Phi, y, intercept=intercept)
+    assert (np.diff(path.lams) < 0).all() and path.lams[-1] == 0 and not path.w[0].any()
+    lams = np.concatenate([path.lams, (path.lams[1:] + path.lams[:-1]) / 2])
+    fits = [(lam, path.at(lam)) for lam in lams]
+    some = lams[:: 1 + len(lams) // 8]
+    fits += [(lam, rl.lasso(Phi, y, lam, intercept=intercept)) for lam in some]
+    return max(exact.lasso_violation(Phi, y, lam, fit.w, intercept) for lam, fit in fits)
+
+
+def test_the_whole_path_is_optimal(problems, exact):
+    for Phi, y in problems(25):
+        assert worst_violation(exact, Phi, y) < 1e-11
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@given(
+    arrays(int, st.tuples(st.integers(1, 7), st.integers(2, 10)), elements=st.integers(-2, 2)),
+    st.booleans(),
+)
+def test_tied_integer_problems_are_optimal_with_exact_zeros(exact, table, intercept):
+    Phi, y = table[:, 1:] * 1.0, table[:, 0] * 1.0
+    assert worst_violation(exact, Phi, y, intercept) < 1e-12
+    for lam in range(5):
+        w = rl.lasso(Phi, y, lam, intercept=intercept).w
+        assert ((w == 0) | (np.abs(w) > 1e-9)).all()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nearly_dependent_features_stay_optimal(exact, seed):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(size=30)
+    y = np.sin(6 * x) + 0.2 * rng.normal(size=30)
+    twins = rng.normal(size=(30, 6))
+    twins[:, 0] = twins[:, 1] + 10.0 ** (-6 - 2 * seed) * x
+    for Phi in rl.polynomial(x, 14), rl.gaussian_bumps(x, np.linspace(0, 1, 20), 0.12), twins:
+        assert worst_violation(exact, Phi, y) < 1e-9
+
+
+@pytest.mark.parametrize("shape", [(3000, 12), (60, 400)])
+def test_larger_problems_are_optimal(exact, shape):
+    rng = np.random.default_rng(0)
+    Phi = rng.normal(size=shape).cumsum(axis=1)
+    assert worst_violation(exact, Phi, Phi[:, 3] - Phi[:, 7] + rng.normal(size=shape[0])) < 1e-12
+
+
+def test_orthonormal_columns_give_soft_thresholding():
+    assert_array_equal(rl.lasso(np.eye(4), [3, -2, 1, 0.5], 2, intercept=False).w, [2, -1, 0, 0])
+
+
+def test_a_path_can_go_further_even_if_the_data_have_since_changed(data):
+    Phi, y = data
+    path, fit = rl.lasso_path(Phi, y, [500], intercept=False), rl.lasso(Phi, y, 1, intercept=False)
+    Phi[:], y[:] = 0, 0
+    assert_allclose(path.at(1).w, fit.w, rtol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_basis_pursuit_agrees_with_linear_programming(seed):
+    rng = np.random.default_rng(seed)
+    Phi = np.cos(np.pi * np.outer(rng.choice(64, 20, replace=False) + 0.5, np.arange(64)) / 64)
+    truth = rng.permutation(np.arange(64) <= seed // 2) * rng.choice([-1.0, 1.0], 64)
+    fit = rl.basis_pursuit(Phi, Phi @ truth)
+    least = linprog(np.ones(128), A_eq=np.hstack([Phi, -Phi]), b_eq=Phi @ truth).fun
+    assert_allclose(fit.predict(Phi), Phi @ truth, atol=1e-11)
+    assert np.abs(fit.w).sum() == pytest.approx(least, rel=1e-8)
+    if seed < 6:
+        assert_allclose(fit.w, truth, rtol=1e-10)  # a sparse signal comes back, with exact zeros
+
+
+def lq_loss(A, optimum, lam, q, w):
+    return np.sum((w - optimum) @ A * (w - optimum), axis=-1) + lam * np.sum(abs(w) ** q, axis=-1)
+
+
+@pytest.mark.parametrize("q", [0.05, 0.5, 0.8, 0.99, 1, 1.01, 1.5, 2, 3, 20])
+def test_lq_minimiser_is_global_and_the_ellipse_touches_the_ball(q):
+    rng = np.random.default_rng(0)
+    grid = np.stack(np.meshgrid(*[np.arange(-80, 81) / 16] * 2), axis=-1)
+    for _ in range(40):
+        rho, units = rng.choice([0, 0.98, rng.uniform(-1, 1)]), 2 ** rng.uniform(-1, 1, 2)
+        A = np.array([[1, rho], [rho, 1]]) * np.outer(units, units)
+        problem = A, optimum, lam, _ = A, rng.uniform(-3, 3, 2), 10 ** rng.uniform(-2, 1), q
+        w = rl.lq_minimiser(*problem)
+        assert lq_loss(*problem, w) <= lq_loss(*problem, grid).min() + 1e-12
+        on = np.abs(w) > 1e-12
+        push = lam * q * np.sign(w[on]) * np.abs(w[on]) ** (q - 1)
+        assert_allclose((2 * A @ (optimum - w))[on], push, rtol=1e-7, atol=1e-11)
+
+
+@pytest.mark.parametrize("lam", [0, 1, 30, 120, 400, 5000])
+def test_lq_minimiser_is_the_lasso_at_one_and_ridge_at_two(data, lam):
+    Phi, y = data[0][:, [1, 4]] - 3, data[1]
+    optimum = rl.ols(Phi, y, intercept=False).w
+    for q, model in (1, rl.lasso), (2, rl.ridge):
+        w = rl.lq_minimiser(Phi.T @ Phi, optimum, lam, q)
+        assert_allclose(w, model(Phi, y, lam, intercept=False).w, rtol=1e-10)

@@ -10,7 +10,7 @@ from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from regression_lab.pictures.marks import line
-from regression_lab.pictures.style import colour
+from regression_lab.pictures.style import Options, colour
 
 ANGLES = np.linspace(0, 2 * np.pi, 121)
 CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
@@ -37,7 +37,7 @@ def contours(
 ) -> None:
     """Faint contours of the loss."""
     curves = [level_curve(A, centre, level) for level in np.asarray(levels)]
-    pen = {"color": colour(role), "linewidth": 1, "alpha": 0.35, "zorder": 0.8} | options
+    pen: Options = {"color": colour(role), "linewidth": 1, "alpha": 0.35, "zorder": 0.8} | options
     ax.add_collection(LineCollection(curves, **pen), autolim=False)
 
 
@@ -52,5 +52,9 @@ def ellipse(
 
 def ball(ax: Axes, through: ArrayLike, q: float, role: str, **options: Any) -> None:
     """The ball Σ|w_j|^q ≤ constant whose edge passes through a point."""
-    paint = {"facecolor": to_rgba(colour(role), 0.16), "edgecolor": colour(role), "linewidth": 2}
+    paint: Options = {
+        "facecolor": to_rgba(colour(role), 0.16),
+        "edgecolor": colour(role),
+        "linewidth": 2,
+    }
     ax.add_artist(Polygon(ball_outline(through, q), **paint | {"zorder": 1.8} | options))

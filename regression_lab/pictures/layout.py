@@ -33,13 +33,13 @@ def weights(xlabel: str, xlim: Limits, largest: float, log: str = "", **more: An
     """A panel for weights of either sign and any size: linear up to ±1, logarithmic beyond."""
     powers = 10.0 ** np.arange(np.floor(np.log10(largest)), -1, -1)
     powers = powers[:: 1 + len(powers) // 5]
-    scale = {"yscale": "symlog", "yticks": [*-powers, 0, *powers[::-1]]}
+    scale: Panel = {"yscale": "symlog", "yticks": [*-powers, 0, *powers[::-1]]}
     return panel(xlabel, "", xlim, (-largest, largest), log, **scale | more)
 
 
 def blank(**more: Any) -> Panel:
     """A unit square with no axes, for a matrix or a diagram."""
-    bare = {"frame_on": False, "xticks": [], "yticks": [], "aspect": "equal"}
+    bare: Panel = {"frame_on": False, "xticks": [], "yticks": [], "aspect": "equal"}
     return panel("", "", (0, 1), (0, 1), **bare | more)
 
 

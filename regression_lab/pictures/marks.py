@@ -13,20 +13,20 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from numpy.typing import ArrayLike
 
-from regression_lab.pictures.style import INK, colour, look
+from regression_lab.pictures.style import INK, Options, colour, look
 
 
 def line(ax: Axes, x: ArrayLike, y: ArrayLike, role: str, **options: Any) -> None:
     """One curve."""
     style = look(role)
-    pen = {"color": style.colour, "linestyle": style.dashes, "linewidth": style.width}
+    pen: Options = {"color": style.colour, "linestyle": style.dashes, "linewidth": style.width}
     ax.plot(x, y, **pen | options)
 
 
 def lines(ax: Axes, x: ArrayLike, curves: ArrayLike, role: str, **options: Any) -> None:
     """A family of faint curves, one a row: refits, or the paths of many weights."""
     paths = np.stack(np.broadcast_arrays(x, curves), axis=-1)
-    pen = {"color": colour(role), "linewidth": 1, "alpha": 0.3, "zorder": 1.5}
+    pen: Options = {"color": colour(role), "linewidth": 1, "alpha": 0.3, "zorder": 1.5}
     ax.add_collection(LineCollection(list(paths), **pen | options))
 
 
@@ -46,7 +46,7 @@ def sticks(
     """Upright segments: residuals, or error bars."""
     x, low, high = np.broadcast_arrays(x, low, high)
     gap = np.full(x.shape, np.nan)
-    pen = {"linewidth": 1.3, "linestyle": "-"} | options
+    pen: Options = {"linewidth": 1.3, "linestyle": "-"} | options
     line(ax, np.ravel([x, x, gap], "F"), np.ravel([low, high, gap], "F"), role, **pen)
 
 
@@ -63,7 +63,7 @@ def bars(
     x, low, heights = np.broadcast_arrays(np.atleast_1d(x), bottom, heights)
     left, right, high = x - width / 2, x + width / 2, low + heights
     corners = np.transpose([[left, low], [right, low], [right, high], [left, high]], (2, 0, 1))
-    paint = {"facecolor": colour(role), "linewidth": 0} | options
+    paint: Options = {"facecolor": colour(role), "linewidth": 0} | options
     ax.add_collection(PolyCollection(list(corners), **paint))
 
 
@@ -71,20 +71,21 @@ def band(
     ax: Axes, x: ArrayLike, low: ArrayLike, high: ArrayLike, role: str, **options: Any
 ) -> None:
     """A tinted band between two curves."""
-    ax.fill_between(x, low, high, **{"color": colour(role), "alpha": 0.18, "lw": 0} | options)
+    paint: Options = {"color": colour(role), "alpha": 0.18, "linewidth": 0}
+    ax.fill_between(x, low, high, **paint | options)
 
 
 def cursor(ax: Axes, x: float, role: str = "ink", **options: Any) -> None:
     """An upright line that shows where a slider stands."""
-    pen = {"color": colour(role), "linewidth": 1.3, "alpha": 0.6, "zorder": 1.9}
+    pen: Options = {"color": colour(role), "linewidth": 1.3, "alpha": 0.6, "zorder": 1.9}
     pen["transform"] = ax.get_xaxis_transform()
     ax.add_artist(Line2D([x, x], [0, 1], **pen | options))
 
 
 def arrow(ax: Axes, tail: ArrayLike, head: ArrayLike, role: str, **options: Any) -> None:
     """A vector."""
-    pen = {"color": colour(role), "linewidth": 2.2, "zorder": 2.3, "mutation_scale": 16}
-    shape: dict[str, Any] = {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0}
+    pen: Options = {"color": colour(role), "linewidth": 2.2, "zorder": 2.3, "mutation_scale": 16}
+    shape: Options = {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0}
     ax.add_artist(FancyArrowPatch(*np.array([tail, head]), **shape | pen | options))
 
 
@@ -99,7 +100,7 @@ def matrix(ax: Axes, entries: ArrayLike, diagonal: str = "guide") -> None:
         ax.text(x, y, f"{entry:.2f}".replace("-", "−"), ha="center", va="center", size=15, c=INK)
 
 
-def _marker(role: str, size: float) -> dict[str, Any]:
+def _marker(role: str, size: float) -> Options:
     style = look(role)
     face, edge = ("white", style.colour) if style.hollow else (style.colour, "white")
     return {

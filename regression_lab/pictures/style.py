@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import matplotlib as mpl
 import numpy as np
 from matplotlib.colors import to_rgb
+from matplotlib.rcsetup import cycler
 
 INK = "#222831"
+Options = dict[str, Any]  # keyword arguments for matplotlib
 
 
 class Look(NamedTuple):
@@ -46,7 +48,7 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": mpl.cycler(color=[look.colour for look in ROLES.values()][:10]),
+    "axes.prop_cycle": cycler(color=[look.colour for look in ROLES.values()][:10]),
     "xtick.color": "#555B64",
     "ytick.color": "#555B64",
     "xtick.labelsize": 12,

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
-from regression_lab.pictures.style import text_colour
+from regression_lab.pictures.style import Options, text_colour
 
 GROUND = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 2}
 
@@ -21,8 +21,8 @@ def label(
     """Words beside the point `at`. `side` is "left", "right", "above", "below", or two of them."""
     dx, dy = ("right" in side) - ("left" in side), ("above" in side) - ("below" in side)
     beside = offset_copy(ax.transData, ax.get_figure(root=True), 7 * dx, 6 * dy, "points")
-    align = {"ha": ["center", "left", "right"][dx], "va": ["center", "bottom", "top"][dy]}
-    pen = {"color": text_colour(role), "size": 12, "transform": beside, "clip_on": True}
+    align: Options = {"ha": ["center", "left", "right"][dx], "va": ["center", "bottom", "top"][dy]}
+    pen: Options = {"color": text_colour(role), "size": 12, "transform": beside, "clip_on": True}
     x, y = np.asarray(at)
     ax.text(x, y, text, **align | pen | options)
 
@@ -34,11 +34,16 @@ def note(
     upright, across = corner.split()
     x = {"left": 0.03, "center": 0.5, "right": 0.97}[across]
     y, va = {"upper": (0.97, "top"), "lower": (0.03, "bottom")}[upright]
-    pen = {"color": text_colour(role), "size": 12, "bbox": GROUND, "linespacing": 1.35} | options
+    pen: Options = {
+        "color": text_colour(role),
+        "size": 12,
+        "bbox": GROUND,
+        "linespacing": 1.35,
+    } | options
     ax.text(x, y, text, ha=across, va=va, transform=ax.transAxes, **pen)
 
 
 def key(ax: Axes, corner: str = "upper left", **options: Any) -> None:
     """A legend of the labelled marks, for when there is no room to label them directly."""
-    ground = {"frameon": True, "framealpha": 0.85, "edgecolor": "none", "borderpad": 0.2}
+    ground: Options = {"frameon": True, "framealpha": 0.85, "edgecolor": "none", "borderpad": 0.2}
     ax.legend(loc=corner, **ground | {"handlelength": 1.8, "labelspacing": 0.3} | options)  # type: ignore[call-overload]

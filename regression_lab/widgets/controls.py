@@ -88,6 +88,6 @@ def describe(control: Any) -> dict[str, Any]:
     common = {"label": control.description, "stops": stops(control)}
     if isinstance(control, Draggable):
         panel = control.ax.bbox.transformed(control.ax.get_figure(root=True).transFigure.inverted())  # type: ignore[union-attr]
-        return common | {"start": control.places(), "bounds": panel.extents.tolist()}
+        return common | {"start": control.places(), "bounds": list(panel.extents)}
     trait = "index" if isinstance(control, CHOICES) else "value"
     return common | {"start": getattr(control, trait), "model": control.model_id, "trait": trait}

@@ -13,6 +13,7 @@ from typing import Any
 import anywidget
 import ipywidgets as widgets
 import traitlets
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
@@ -51,8 +52,9 @@ def live(fig: Figure, /, **controls: Any) -> Callable[[Callable[..., object]], "
     def show(function: Callable[..., object]) -> LiveFigure:
         figure = LiveFigure(fig, function, controls)
         cells.adopt(figure, function)
-        data, metadata = figure.bundle()
-        display(data, metadata=metadata, raw=True)
+        if get_ipython():
+            data, metadata = figure.bundle()
+            display(data, metadata=metadata, raw=True)
         return figure
 
     return show
@@ -96,7 +98,7 @@ class LiveFigure:
         controls = [describe(control) for control in self.controls.values()]
         start = [control["start"] for control in controls]
         return {
-            "size": self.scene.fig.bbox.size.tolist(),
+            "size": list(self.scene.fig.bbox.size),
             "description": self.description,
             "controls": controls,
             "frame": self.scene.frame(**self.values(start)),
@@ -147,7 +149,8 @@ class LiveFigure:
             control.unobserve(self._replan, TRACK)
         for widget in (*self.row.children, self.screen, self.row, self.box):
             if id(widget) not in spared:
-                for part in (widget, widget.layout, getattr(widget, "style", widget)):
+                parts: Any = widget, widget.layout, getattr(widget, "style", widget)
+                for part in parts:
                     part.close()
         self.scene.function.release()
 

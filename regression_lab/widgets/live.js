@@ -33,7 +33,7 @@ function nearest(stops, setting) {
   return above > 0 && setting - stops[above - 1] < stops[above] - setting ? above - 1 : above;
 }
 
-// A slider reports 0.30000000000000004 for its stop 0.3. A typed value is left as it is.
+// A slider reports 0.30000000000000004 for its stop 0.3. A value between stops stays.
 function snap(stops, setting) {
   if (typeof setting !== "number" || stops.length < 2) return setting;
   const k = nearest(stops, setting);
@@ -212,12 +212,71 @@ async function render({ model, el }) {
   };
   model.on("msg:custom", receive);
   model.on("change:plan", start);
-  sources.forEach((source) => source?.on("change", follow));
+  sources.forEach((source, k) => source?.on(`change:${controls[k].trait}`, follow));
   start();
   return () => {
     figure.close();
-    sources.forEach((source) => source?.off("change", follow));
+    sources.forEach((source) => source?.off(null, follow));
   };
 }
 
 export default { render };
+
+// A figure outside a notebook, with the page's own controls, each of which gives an index.
+// Its frames come from a kernel (the slides) or from files (the site), once it is in view.
+export function embed(figure, { kernel }) {
+  const { source } = figure.dataset;
+  const [screen, status] = [".screen", ".status"].map((name) => figure.querySelector(name));
+  const moved = new Map(), files = new Map();
+  let plan, mounted, latest = 0;
+
+  const get = async (address, options) => {
+    const response = await fetch(address, options);
+    if (!response.ok) throw new Error(response.statusText);
+    return response;
+  };
+  const post = async (...request) => (await get(source, { method: "POST", body: JSON.stringify(request) })).json();
+  const once = (key, work) => {
+    if (!files.has(key)) files.set(key, work().catch((error) => { files.delete(key); throw error; }));
+    return files.get(key);
+  };
+  const download = (name) => once(`${name}.bin`, async () => (await get(`${source}${name}.bin`)).blob());
+  const unpack = (name) => once(name, async () =>
+    new Response((await download(name)).stream().pipeThrough(new DecompressionStream("gzip"))).json());
+  const stored = async (at) => {
+    const number = at.reduce((sum, index, k) => sum + index * plan.strides[k], 0);
+    return (await unpack(Math.floor(number / plan.chunk)))[number % plan.chunk];
+  };
+  const fail = () => {
+    status.textContent = kernel ? "Python is not answering. Reload the page." : "This picture did not load. Move a control to try again.";
+    return { frames: [], stills: [], slow: true };
+  };
+  const ask = async (wanted, stills) => kernel ? post(wanted, stills)
+    : { frames: [await stored(wanted[0])], stills: [], slow: true };
+
+  async function follow() {
+    const mine = ++latest;
+    if (moved.size) status.textContent = "Loading…";
+    plan ??= await (kernel ? once("plan", post) : unpack("plan"));
+    if (!kernel) await stored(plan.controls.map((control, k) => moved.get(k) ?? control.start));
+    if (mine !== latest) return;
+    const first = !mounted;
+    mounted ??= mount(make("div", screen, { className: "rl-picture" }), plan, (...request) => ask(...request).catch(fail));
+    screen.querySelector("img").hidden = true;
+    moved.forEach((index, k) => mounted.set(k, index));
+    status.textContent = "";
+    for (let k = 0; first && k < plan.files; k++) await download(k).catch(() => {});
+  }
+
+  figure.oninput = ({ target }) => {
+    const { dataset } = target.closest("[data-control]");
+    const index = Number(target.type === "checkbox" ? target.checked : target.value);
+    if (dataset.readouts) target.ariaValueText = target.nextElementSibling.value = JSON.parse(dataset.readouts)[index];
+    moved.set(Number(dataset.control), index);
+    follow().catch(fail);
+  };
+  figure.onsubmit = () => false;
+  figure.querySelector("fieldset")?.removeAttribute("disabled");
+  status.textContent = "";
+  new IntersectionObserver((changes) => changes.at(-1).isIntersecting && !mounted && follow().catch(fail)).observe(screen);
+}

@@ -54,7 +54,7 @@ class Vectors(RendererSVG):
 
     def _convert_path(self, *arguments: Any, **options: Any) -> str:
         # A hundredth of a point is finer than any screen, and a third fewer bytes.
-        path = super()._convert_path(*arguments, **options)  # type: ignore[misc]
+        path = super()._convert_path(*arguments, **options)
         return re.sub(r"(?<=\.\d\d)\d+", "", path)
 
 
@@ -65,7 +65,7 @@ def pixels(fig: Figure, artists: Iterable[Artist], dpi: float) -> Image.Image:
     """The artists alone, on a clear ground the size of the figure."""
     fig.set_dpi(dpi)
     try:
-        renderer = RendererAgg(*(round(side) for side in fig.bbox.size), dpi)
+        renderer = RendererAgg(round(fig.bbox.width), round(fig.bbox.height), dpi)
         for artist in artists:
             artist.draw(renderer)
     finally:

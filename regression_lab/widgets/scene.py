@@ -61,7 +61,8 @@ class Scene:
         """Hold the function's marks on the figure; give every part, in drawing order."""
         self.still.restore()  # a later cell may have drawn on it
         heights = [title.get_position()[1] for title in self.still.titles]
-        changed = {k: v for k, v in self.settings.items() if dict.get(mpl.rcParams, k) is not v}
+        now = dict(dict.items(mpl.rcParams))
+        changed = {key: value for key, value in self.settings.items() if now[key] is not value}
         try:
             with mpl.rc_context(changed):  # type: ignore[arg-type]
                 self._call(values)

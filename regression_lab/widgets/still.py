@@ -77,9 +77,10 @@ class Still:
         self.marks = list(self.artists - {*figures, *self.axes, *self.titles})
         self.order = [a for a in drawing_order(fig) if a not in self.titles]
         self.views = [_view(ax) for ax in self.axes]
+        self.size = fig.get_figwidth(), fig.get_figheight()
         self.settle()
         self.holders = Memory([*figures, *self.axes, *self.titles, *cycles])
-        self.details = Memory(self.marks)
+        self.details = Memory([*self.marks, *_attributes(self.marks, "major", "minor")])
 
     def settle(self) -> None:
         """Lower the flag that matplotlib raises on every artist that is changed."""
@@ -94,6 +95,8 @@ class Still:
 
     def check(self, order: list[Artist]) -> None:
         """Raise unless the figure differs only by added marks and new titles."""
+        if tuple(self.fig.get_size_inches()) != self.size:
+            raise StillPartChanged("the figure's size")
         for ax, before in zip(self.axes, self.views, strict=True):
             for key, value in _view(ax).items():
                 if value != before[key]:
@@ -104,6 +107,8 @@ class Still:
 
     def restore(self) -> None:
         """Undo whatever has been done to the figure."""
+        if tuple(self.fig.get_size_inches()) != self.size:
+            self.fig.set_size_inches(self.size)
         for ax, view in zip(self.axes, self.views, strict=True):
             if _view(ax) != view:
                 ax.set(**view)

@@ -60,13 +60,10 @@ def test_every_live_figure_has_a_prediction_before_it_and_an_answer_after(lesson
 
 def test_any_cell_can_be_run_again_after_run_all(lesson):
     # A name reused for something else would change an earlier figure when its cell is rerun.
-    def outcome(printed):
-        return re.sub(r"'model_id': '\w+'", "", printed)
-
     after_run_all = dict(lesson.namespace)
     with mpl.rc_context(lesson.style):
         for cell, printed in zip(lesson.code, lesson.printed, strict=True):
-            same = outcome(lesson.run(cell)) == outcome(printed)
+            same = lesson.run(cell) == printed
             for name, figure in lesson.figures.items():
                 same &= lesson.namespace[name].scene.poster == figure.scene.poster
             lesson.namespace.update(after_run_all)

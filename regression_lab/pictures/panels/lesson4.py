@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from regression_lab import pictures as draw
-from regression_lab.pictures.layout import Panels, blank, figure, panel, plane, weights
+from regression_lab.pictures.layout import Panel, Panels, blank, figure, panel, plane, weights
 
 
 def valley() -> Panels:
-    ticks = {"xticks": [0, 1], "xticklabels": ["1 + ρ", "1 − ρ"], "yticks": [0, 1, 2, 3]}
+    ticks: Panel = {"xticks": [0, 1], "xticklabels": ["1 + ρ", "1 − ρ"], "yticks": [0, 1, 2, 3]}
     return figure(
         plane((-1.7, 3.9), (-2.1, 3.5), title="The loss, from above"),
         panel("", "", (-0.6, 1.6), (0, 4), title="Eigenvalues", **ticks),
@@ -56,7 +56,7 @@ def bowl(
     ax: Axes, A: ArrayLike, lowest: ArrayLike, role: str, levels: ArrayLike = (0, 0.3, 1.2, 2.7)
 ) -> None:
     """A loss seen from above: its contours and its lowest point."""
-    bold = {"alpha": 0.9, "linewidth": 1.8} if role == "ridge" else {"alpha": 0.5}
+    bold: Panel = {"alpha": 0.9, "linewidth": 1.8} if role == "ridge" else {"alpha": 0.5}
     draw.contours(ax, A, lowest, levels, role, **bold)
     draw.dot(ax, lowest, role)
 

@@ -56,5 +56,6 @@ def ball(ax: Axes, through: ArrayLike, q: float, role: str, **options: Any) -> N
         "facecolor": to_rgba(colour(role), 0.16),
         "edgecolor": colour(role),
         "linewidth": 2,
+        "zorder": 1.8,
     }
-    ax.add_artist(Polygon(ball_outline(through, q), **paint | {"zorder": 1.8} | options))
+    ax.add_artist(Polygon(ball_outline(through, q), **paint | options))

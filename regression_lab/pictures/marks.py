@@ -32,12 +32,12 @@ def lines(ax: Axes, x: ArrayLike, curves: ArrayLike, role: str, **options: Any) 
 
 def points(ax: Axes, x: ArrayLike, y: ArrayLike, role: str = "train", **options: Any) -> None:
     """Data: filled for training, hollow for the role "test"."""
-    ax.plot(x, y, **_marker(role, 7 if np.size(x) <= 60 else 5) | {"zorder": 2.2} | options)
+    ax.plot(x, y, **_marker(role, size=7 if np.size(x) <= 60 else 5, zorder=2.2) | options)
 
 
 def dot(ax: Axes, at: ArrayLike, role: str, **options: Any) -> None:
     """One point (x, y) that matters, such as a solution."""
-    ax.plot(*np.asarray(at), **_marker(role, 11) | {"zorder": 2.4} | options)
+    ax.plot(*np.asarray(at), **_marker(role, size=11, zorder=2.4) | options)
 
 
 def sticks(
@@ -100,11 +100,12 @@ def matrix(ax: Axes, entries: ArrayLike, diagonal: str = "guide") -> None:
         ax.text(x, y, f"{entry:.2f}".replace("-", "−"), ha="center", va="center", size=15, c=INK)
 
 
-def _marker(role: str, size: float) -> Options:
+def _marker(role: str, size: float, zorder: float) -> Options:
     style = look(role)
     face, edge = ("white", style.colour) if style.hollow else (style.colour, "white")
     return {
         "linestyle": "",
+        "zorder": zorder,
         "marker": style.marker,
         "markersize": size * {"*": 1.6, "X": 1.15, "D": 0.9}.get(style.marker, 1),
         "markerfacecolor": face,

@@ -130,7 +130,8 @@ def spread(values, worst=max):
 
 def table(results):
     print("| Notebook | Run All, s | Sliders | Key to picture, ms | Just after another control, ms "
-          "| Frames of a drag with a new picture, % | Pictures a second | Dragged point, ms |")  # fmt: skip
+          "| Frames of a drag with a new picture, % | Pictures a second "
+          "| Dragged point, ms |")  # fmt: skip
     print("|---" * 8 + "|")
     for result in results:
         rows = result["sliders"]

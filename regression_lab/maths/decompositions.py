@@ -96,13 +96,13 @@ def svd(problem: Problem) -> tuple[Array, Array, Array]:
     if r == 0:
         return Phi[:, :0], np.zeros(0), np.zeros((len(sizes), 0))
     A = Phi if r == len(sizes) else Phi.T
-    plain = similar = sizes.max() < 100 * sizes.min()
+    plain = sizes.max() < 100 * sizes.min()  # whether numpy's own SVD is accurate enough
     if 1e-140 < sizes.max() < 1e140:
         squares, W = np.linalg.eigh(A.T @ A)
         s, W = np.sqrt(np.abs(squares[-r:])), W[:, -r:]
         if s[0] > max(s[-1] / CONDITION_LIMIT**0.5, 10 * noise.max()):
             return (A @ (W / s), s, W) if A is Phi else (W, s, A @ (W / s))
-        plain |= s[0] > s[-1] / CONDITION_LIMIT
+        plain |= min(s[0], sizes.min()) > s[-1] / CONDITION_LIMIT
     if not plain:
         return graded_svd(Phi, compress(problem))
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
@@ -110,6 +110,4 @@ def svd(problem: Problem) -> tuple[Array, Array, Array]:
     # A direction is real if it is longer than the columns' rounding errors could make it.
     real = s > lengths(V * noise[:, None]) + 2 * ROUNDING * s[0]
     real[r:] = False
-    if A is not Phi and not similar:
-        V = A @ (U / np.where(real, s, 1))  # accurate for the short columns too
     return U[:, real], s[real], V[:, real]

@@ -27,33 +27,43 @@ def lq_minimiser(A: ArrayLike, optimum: ArrayLike, lam: float, q: float) -> Arra
         u, v = w[0] - o1, w[1] - o2
         return a * u * u + 2 * b * u * v + c * v * v + lam * (abs(w[0]) ** q + abs(w[1]) ** q)
 
+    found = _candidates(a, b, c, o1, o2, lam, q)
+    if q >= 1:  # convex, so the first dip is the lowest point
+        return np.array(found[0])
+    found += [(w1, w2) for w2, w1 in _candidates(c, b, a, o2, o1, lam, q)]
+    return np.array(min([(0.0, 0.0), *found], key=loss))
+
+
+def _candidates(
+    a: float, b: float, c: float, o1: float, o2: float, lam: float, q: float
+) -> list[tuple[float, float]]:
+    """Slide w1 along, with w2 following at its best: each dip in the loss, and then w1 = 0."""
+
     def best_w2(w1: float) -> float:
         return _shrink(o2 - b / c * (w1 - o1), lam / c, q)
 
     def falling(size: float, sign: int) -> bool:
-        """Whether the loss falls as w1 = sign·size moves away from 0, with w2 following."""
+        """Whether the loss falls as w1 = sign·size moves away from 0."""
         pull = -2 * sign * (a * (sign * size - o1) + b * (best_w2(sign * size) - o2))
         if size == 0:
             return q >= 1 and pull > (lam * (1 + TIE) if q == 1 else 0)
-        return pull > 0 and math.log(pull / (lam * q)) > (q - 1) * math.log(size)
+        return pull > 0 and math.log(pull) - math.log(lam * q) > (q - 1) * math.log(size)
 
-    # With w2 following w1, one variable is left. Beyond `reach`, no w1 can be the best.
+    # No best w1 is beyond `reach`. For q < 1 none is nearer than the penalty's inflection either.
     reach = 1.01 * (abs(o1) + 2 * abs(b / a * o2))
-    grid = [0.0, reach] if q >= 1 else (reach * np.linspace(0, 1, 65) ** 2).tolist()
-    dips = []
+    grid = [0.0]
+    if q < 1 and (near := (lam * q * (1 - q) / (2 * a)) ** (1 / (2 - q))) < reach:
+        grid = np.geomspace(max(near, 1e-300), reach, 48, endpoint=False).tolist()
+    found = []
     for sign in (1, -1):
-        scan = [(size, falling(size, sign)) for size in grid]
+        scan = [(size, falling(size, sign)) for size in grid] + [(reach, False)]
         for (low, before), (high, after) in pairwise(scan):
             if before and not after:
                 for _ in range(60):
                     middle = (low + high) / 2
                     low, high = (middle, high) if falling(middle, sign) else (low, middle)
-                dips.append((sign * high, best_w2(sign * high)))
-    on_w2_axis = (0.0, best_w2(0.0))
-    if q >= 1:  # convex, so any dip is the lowest point
-        return np.array(dips[0] if dips else on_w2_axis)
-    on_w1_axis = (_shrink(o1 + b / a * o2, lam / a, q), 0.0)
-    return np.array(min([(0.0, 0.0), on_w1_axis, on_w2_axis, *dips], key=loss))
+                found.append((sign * high, best_w2(sign * high)))
+    return [*found, (0.0, best_w2(0.0))]
 
 
 def _shrink(target: float, lam: float, q: float) -> float:

@@ -6,7 +6,7 @@ With the SVD Φ = U diag(s) Vᵀ that is w = V diag(s/(s² + λ)) Uᵀy, so one 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .centring import Problem, centre
+from .centring import centre
 from .decompositions import compress, safe_gram, solve, solve_with_corrections, svd
 from .fits import Fit, Path
 from .inputs import Array, as_data, as_matrix, as_number, as_penalties
@@ -18,20 +18,20 @@ def ridge(
     """The ridge fit, with w in the caller's units. At λ = 0, the shortest least-squares fit."""
     lam = as_number(lam, "lam")
     problem = centre(*as_data(Phi, y), intercept, standardize)
-    Phi, y = problem.Phi, problem.y
-    n, d = Phi.shape
+    n, d = problem.Phi.shape
     if d <= n:
-        gram = safe_gram(Phi, problem.noise, lam)  # ΦᵀΦ + λI
+        gram = safe_gram(problem.Phi, problem.noise, lam)  # ΦᵀΦ + λI
         if gram is not None:
-            return problem.fit(solve(gram, Phi.T @ y))
+            return problem.fit(solve(gram, problem.Phi.T @ problem.y))
         if corrected := solve_with_corrections(problem, lam):
             return problem.fit(corrected[0])
     else:
         # Φᵀ(ΦΦᵀ + λI)⁻¹y is the same w, from a smaller matrix.
-        gram = safe_gram(Phi.T, problem.noise.max(), lam, centred_rows=intercept)
+        gram = safe_gram(problem.Phi.T, problem.noise.max(), lam, centred_rows=intercept)
         if gram is not None:
-            return problem.fit(Phi.T @ solve(gram, y))
-    return _path(problem, [lam]).at(lam)
+            return problem.fit(problem.Phi.T @ solve(gram, problem.y))
+    # The matrix is too close to singular to be trusted, but the SVD does not mind.
+    return ridge_path(Phi, y, [lam], intercept=intercept, standardize=standardize).at(lam)
 
 
 def ridge_path(
@@ -43,15 +43,12 @@ def ridge_path(
     standardize: bool = False,
 ) -> Path:
     """The ridge fit at each λ. By default, at 100 falling values that span the whole path."""
-    return _path(centre(*as_data(Phi, y), intercept, standardize), lams)
-
-
-def _path(problem: Problem, lams: ArrayLike | None) -> Path:
-    problem = compress(problem)
+    problem = compress(centre(*as_data(Phi, y), intercept, standardize))
     U, s, V = svd(problem)
     Uy = U.T @ problem.y
 
     def fits(lams: Array) -> tuple[Array, Array]:
+        # w = V diag(s/(s² + λ)) Uᵀy: the least-squares weights Uᵀy/s, each shrunk by s²/(s² + λ).
         return problem.restore((shrinkage(s, lams) * Uy / s) @ V.T)
 
     if lams is None:

@@ -78,7 +78,7 @@ def test_best_and_one_standard_error_choices():
 
 def misfit(Phi, y, columns):
     part = Phi[:, sorted(columns)]
-    part = part - part.mean(axis=0) if np.abs(part).max(initial=0) > 1e6 else part
+    part = part - part[0]  # exact, and it spares the predictions any large offsets
     return np.linalg.norm(y - rl.ols(part, y).predict(part))
 
 

@@ -108,3 +108,8 @@ def test_lq_minimiser_is_the_lasso_at_one_and_ridge_at_two(data, lam):
     for q, model in (1, rl.lasso), (2, rl.ridge):
         w = rl.lq_minimiser(Phi.T @ Phi, optimum, lam, q)
         assert_allclose(w, model(Phi, y, lam, intercept=False).w, rtol=1e-10)
+
+
+def test_lq_minimiser_sees_a_tiny_weight_beside_a_huge_one():
+    A, optimum = np.array([[14, -15], [-15, 188]]), np.array([0.005, -120])
+    assert_allclose(rl.lq_minimiser(A, optimum, 5e-5, 0.1), optimum, rtol=0.01)

@@ -1,6 +1,7 @@
 """The process that runs a student's code. It is sent inputs, and never the expected results."""
 
 import builtins
+import contextlib
 import json
 import linecache
 import marshal
@@ -56,7 +57,8 @@ def listen(pipe: BinaryIO, requests: queue.SimpleQueue[Any]) -> None:
             requests.put(pickle.load(pipe))
     finally:
         if sys.platform != "win32":
-            os.killpg(0, signal.SIGKILL)
+            with contextlib.suppress(OSError):
+                os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(1)
 
 
@@ -71,6 +73,7 @@ def main() -> None:
             after_in_child=lambda: [os.dup2(nowhere, incoming), os.dup2(nowhere, outgoing)]
         )
     vars(builtins).update(get_ipython=Shell, display=print)
+    # Checks have no work to do here, and importing our references is not an answer.
     vars(sys.modules[__package__]).update(check=lambda *arguments, **options: None)
     vars(sys.modules[f"{__package__}.sheet"])["COURSE"].clear()
     sys.modules[f"{__package__}.sheets"] = None  # type: ignore[assignment]

@@ -109,13 +109,15 @@ def _cells(path: Path) -> list[tuple[str, str]]:
         if data.startswith(b"PK"):
             raise Unreadable("unreadable: a zip archive, not a notebook; unpack it")
         cells = json.loads(data.decode(json.detect_encoding(data), "replace"))["cells"]
-        texts = [(cell.get("cell_type"), "".join(cell.get("source") or "")) for cell in cells]
+        texts = [(str(cell["cell_type"]), "".join(cell.get("source") or "")) for cell in cells]
     except OSError as error:
         raise Unreadable(f"unreadable: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"unreadable: not a notebook, or damaged (bad JSON: {error})") from None
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("unreadable: JSON, but not a notebook's list of cells") from None
+    if unknown := {kind for kind, _ in texts} - {"code", "markdown", "raw"}:
+        raise Unreadable(f"unreadable: it has a cell of the unknown type {min(unknown)!r:.30}")
     return [(kind, re.sub(r"\r\n?", "\n", text)) for kind, text in texts]
 
 

@@ -44,18 +44,17 @@ def judge(name: str, cases: list[Case], outcomes: list[Outcome]) -> Verdict:
     results = [(case, np.array(got.result, float)) for case, got in trials if not _failed(got)]
     for case, outcome in trials:
         given = "\n".join(_show(f"{key} = ", value) for key, value in case.arguments.items())
-        expected = _show("expected ", case.expected)
         if _failed(outcome):
             reason = outcome.problem or "it raised NotImplementedError on some inputs."
-            return wrong(
-                name, f"{reason}\n\nFor the input\n{given}\nthe result should be\n{expected}"
-            )
+            shown = f"{given}\nthe expected result is\n{_show('', case.expected)}"
+            return wrong(name, f"{reason}\n\nFor the input\n{shown}")
         result = np.array(outcome.result, float)
         if not agree(result, case.expected, case.tolerance):
             slip = _likely_slip(results) or _describe(result, case.expected)
             if case.expected.dtype == bool and np.isin(result, [0, 1]).all():
                 result = result.astype(bool)
-            shown = f"{given}\nthe results are\n{_show('yours    ', result)}\n{expected}"
+            yours, expected = _show("yours    ", result), _show("expected ", case.expected)
+            shown = f"{given}\nthe results are\n{yours}\n{expected}"
             return wrong(name, f"for the input\n{shown}\n\n{slip}")
     return Verdict("right", f"✓ {name} is right.")
 

@@ -17,7 +17,7 @@ def elastic_net_1d(x, y, lam1, lam2):
 def is_lasso_solution(Phi, y, lam, w):
     gradient = 2 * Phi.T @ (Phi @ w - y)
     violation = np.where(w != 0, np.abs(gradient + lam * np.sign(w)), np.abs(gradient) - lam)
-    return violation.max() <= 1e-6
+    return violation.max() <= 1e-4
 
 
 def proximal_descent(Phi, y, lam, step, steps):

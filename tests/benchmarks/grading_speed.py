@@ -48,7 +48,9 @@ def run(command, folder):
             time.sleep(0.1)
         if process.returncode:
             log.seek(0)
-            print(log.read().decode(errors="replace")[-500:], file=sys.stderr)
+            print(
+                command[2:], "failed:", log.read().decode(errors="replace")[-300:], file=sys.stderr
+            )
     return time.perf_counter() - start, peak / 1e6
 
 
@@ -130,8 +132,8 @@ def with_ours(course, *options):
         return *cost, {row["file"].split("/")[0]: int(row["total"]) for row in csv.DictReader(file)}
 
 
-def with_nbgrader(course):
-    cost, marks = run([*NBGRADER, "autograde", "hw1"], course), {}
+def with_nbgrader(course, *options):
+    cost, marks = run([*NBGRADER, "autograde", "hw1", *options], course), {}
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         for student in os.listdir(course / "submitted"):
             try:
@@ -164,7 +166,9 @@ def main():
         print(f"\nOn {count} submissions, ours is {theirs[0] / ours[0]:.1f} times as fast.\n")
 
         deserved = hand_in(ten, ordinary)
-        theirs, ours = with_nbgrader(ten)[2], with_ours(ten)[2]
+        # One student at a time, since the copied cell would stop nbgrader's whole batch.
+        theirs = {name: with_nbgrader(ten, "--student", name)[2][name] for name in deserved}
+        ours = with_ours(ten)[2]
         print("| Submission | Deserves | `regression-lab grade` | `nbgrader autograde` |")
         print("|---|--:|--:|--:|")
         for name, mark in deserved.items():

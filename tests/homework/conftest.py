@@ -9,8 +9,16 @@ import pytest
 from click.testing import CliRunner
 
 from regression_lab.cli import main
+from regression_lab.homework.sheet import Exercise
 
 ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def repeatable_checks(monkeypatch):
+    """Give a check's unseeded round a seed, so that these tests always see the same inputs."""
+    cases = Exercise.cases
+    monkeypatch.setattr(Exercise, "cases", lambda task, k: cases(task, 99 if k is None else k))
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import pytest
 
 import regression_lab as rl
 from regression_lab.homework.checker import NotAttempted, WrongAnswer
+from regression_lab.homework.sheet import load
 
 
 def complaint(function, name="bilinear_gradient"):
@@ -97,6 +98,12 @@ def test_a_right_answer_prints_one_line_whatever_it_prints_itself(capsys):
 
     rl.check("bilinear_gradient", chatty)
     assert tuple(capsys.readouterr()) == ("✓ bilinear_gradient is right.\n", "")
+
+
+def test_a_check_without_a_seed_has_new_inputs_every_time(monkeypatch):
+    monkeypatch.undo()
+    task = load(1)["bilinear_gradient"]
+    assert not np.array_equal(task.cases(None)[-1].expected, task.cases(None)[-1].expected)
 
 
 def test_a_mistyped_name_gets_a_suggestion():

@@ -55,6 +55,9 @@ def draw_pursuit(rng: Generator, size: int) -> tuple | None:
         *_, second, best = np.sort(likeness(Phi, y - Phi @ w))
         if best - second < 0.01:  # rounding must never decide a choice
             return None
+        slip = pursue(Phi, y, chosen, lambda r: likeness(Phi, r, signed=True))
+        if max((y - Phi @ slip) @ Phi) < 0.01:  # nor may it decide what that slip gives
+            return None
     return Phi, y, k
 
 
@@ -159,8 +162,9 @@ proximal_descent.slips = {
 }
 
 
-def likeness(Phi: Array, residual: Array) -> Array:
-    return abs(residual @ Phi) / np.linalg.norm(Phi, axis=0)
+def likeness(Phi: Array, residual: Array, signed: bool = False) -> Array:
+    along = residual @ Phi / np.linalg.norm(Phi, axis=0)
+    return along if signed else abs(along)
 
 
 def pursue(Phi: Array, y: Array, k: int, score: Callable[[Array], Array]) -> Array:
@@ -182,7 +186,7 @@ matching_pursuit.slips = {
         lambda Phi, y, k: pursue(Phi, y, k, lambda r: abs(r @ Phi))
     ),
     "You pass over columns that point against the residual. Is an absolute value missing?": (
-        lambda Phi, y, k: pursue(Phi, y, k, lambda r: np.sign(r @ Phi) * likeness(Phi, r))
+        lambda Phi, y, k: pursue(Phi, y, k, lambda r: likeness(Phi, r, signed=True))
     ),
     "You compare the columns with y in every round. Compare them with the latest residual.": (
         lambda Phi, y, k: pursue(Phi, y, k, lambda _: likeness(Phi, y))

@@ -41,7 +41,7 @@ def test_each_worked_example_is_true(number, blank):
     for k, (name, task) in enumerate(load(number).items(), 1):
         example = re.search(r"```python\n(.*?)\n```", cell(blank(number), f"exercise-{k}"), re.S)
         *set_up, call, result = example[1].splitlines()
-        names = {"np": np, name: task}
+        names = {"np": np, name: task.reference}
         exec("\n".join(set_up), names)
         expected = eval(result.removeprefix("# gives "))
         np.testing.assert_allclose(np.array(eval(call, names), float), expected, atol=1e-4)

@@ -1,0 +1,56 @@
+"""The homework sheets as they were before anyone answered them.
+
+In a checkout, the files that a learner answers are the only ones there are. So a sheet is put
+together afresh: its questions as last committed, and new cells wherever a learner would write.
+"""
+
+import contextlib
+import re
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import click
+from nbformat import v4
+
+from regression_lab import lessons
+from regression_lab.homework.sheet import load
+from regression_lab.publish.running import read
+
+SET_UP = "import numpy as np\n\nimport regression_lab as rl"
+PROMPT = "**Your answer:** double-click here to write it."
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+def _committed(path: Path) -> bytes:
+    if not lessons.INSTALLED:
+        with contextlib.suppress(OSError, subprocess.CalledProcessError):  # a download has no git
+            show = ["git", "-C", str(path.parent), "show", f"HEAD:./{path.name}"]
+            return subprocess.run(show, capture_output=True, check=True).stdout
+    return path.read_bytes()
+
+
+def unanswered(path: Path, number: int) -> Any:
+    """Sheet `number`, from the file at `path`, with none of a learner's code, words or outputs."""
+    sources = {cell.get("id"): cell.source for cell in read(_committed(path), str(path)).cells}
+
+    def find(name: str, pattern: str = "(?s).+") -> str:
+        if not (found := re.search(pattern, sources.get(name, ""))):
+            raise click.ClickException(
+                f"Cannot tell the questions from the answers in {path}: its cell {name} is "
+                "missing or rewritten. Put the original sheet back, or build from a fresh copy."
+            )
+        return found[0]
+
+    text, code = v4.new_markdown_cell, v4.new_code_cell
+    cells = [text(find("title"), id="title"), code(SET_UP, id="set-up")]
+    for k, name in enumerate(load(str(number)), 1):
+        head = find(f"answer-{k}", rf'def {name}\([^)#]*\)[^:\n]*:\n(    """.*"""\n)?')
+        cells += [
+            text(find(f"exercise-{k}"), id=f"exercise-{k}"),
+            code(f"{head}    raise NotImplementedError", id=f"answer-{k}"),
+            code(f'rl.check("{name}", {name})', id=f"check-{k}"),
+        ]
+    cells += [text(find("question"), id="question"), text(PROMPT, id="written-answer")]
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    return v4.new_notebook(cells=cells, metadata=metadata)

@@ -1,0 +1,202 @@
+"""The course as static files: lessons whose sliders work, sheets, the reference and a search."""
+
+import asyncio
+import hashlib
+import inspect
+import math
+import os
+import posixpath
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import click
+import nbformat
+from bs4 import BeautifulSoup
+from fontTools import subset
+from markupsafe import Markup
+from tqdm import tqdm
+
+import regression_lab as rl
+from regression_lab import lessons
+from regression_lab.publish import folder, markup
+from regression_lab.publish.running import Running
+from regression_lab.publish.sheets import unanswered
+
+LESSON_BYTES = 8e6  # of frames: six lessons, with their pictures, stay under 60 MB
+REFERENCE = lessons.ORIGINALS.parent / "docs" / "reference.md"
+
+
+def build(paths: list[Path], target: Path) -> int:
+    """Build the site of these lessons in the target folder. Returns its size in bytes."""
+    if any(path.resolve().is_relative_to(target.resolve()) for path in [*paths, lessons.PACKAGE]):
+        raise click.ClickException(
+            f"{target} holds the course itself, and publishing it would publish answers. "
+            "Build in a folder of its own, such as site."
+        )
+    folder.check_free(target, ["index.html", *(f"{path.stem}.html" for path in paths)])
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Site(Path(scratch))
+        site.add_sheets()
+        site.add_reference()
+        asyncio.run(site.add_lessons(paths))
+        site.finish(paths)
+        folder.install(site.root, target)
+        return sum(path.stat().st_size for path in site.root.rglob("*") if path.is_file())
+
+
+class Site:
+    """A build in a scratch folder. Pages wait in `bodies` until they can be linked up."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.bodies: dict[str, Any] = {}
+
+    def write(self, name: str, data: bytes) -> str:
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_bytes(data)
+        return name
+
+    def add(self, name: str, template: str, /, **values: Any) -> None:
+        def store(png: bytes) -> str:
+            return self.write(f"pictures/{hashlib.sha256(png).hexdigest()[:12]}.png", png)
+
+        self.bodies[name] = BeautifulSoup(markup.render(template, store, **values), "html.parser")
+
+    def add_sheets(self) -> None:
+        for number in range(1, 7):
+            name = f"homework/hw{number}"
+            sheet = unanswered(lessons.ORIGINALS / f"{name}.ipynb", number)
+            self.write(f"{name}.ipynb", f"{nbformat.writes(sheet)}\n".encode())
+            self.add(f"{name}.html", "sheet", cells=sheet.cells, file=f"hw{number}.ipynb")
+
+    def add_reference(self) -> None:
+        public = {name: getattr(rl, name) for name in [*rl.maths.__all__, *rl._HOMES]}
+        public |= {f"data.{name}": f for name, f in inspect.getmembers(rl.data, inspect.isfunction)}
+        entries = [_entry(name, public[name]) for name in sorted(public, key=str.lower)]
+        manual = REFERENCE.read_text(encoding="utf-8") if REFERENCE.exists() else "# Reference"
+        self.add("reference.html", "reference", manual=manual, entries=entries)
+        credits = (lessons.PACKAGE / "data" / "CREDITS.md").read_text(encoding="utf-8")
+        self.add("credits.html", "reference", manual=credits)
+        for path in (lessons.PACKAGE / "maths").glob("[!_]*.py"):
+            code = path.read_text(encoding="utf-8")
+            self.add(f"maths/{path.stem}.html", "source", file=path.name, code=code)
+
+    async def add_lessons(self, paths: list[Path]) -> None:
+        cores = asyncio.Semaphore(os.cpu_count() or 1)
+        layout = "{l_bar}{bar}| {elapsed}"
+        with tqdm(total=len(paths), desc="Drawing frames", bar_format=layout) as progress:
+            tasks = [asyncio.create_task(self._add_lesson(p, cores, progress)) for p in paths]
+            await asyncio.gather(*tasks)
+
+    async def _add_lesson(self, path: Path, cores: asyncio.Semaphore, progress: tqdm) -> None:
+        async with cores, Running(path).kernel() as lesson:
+            if failures := lesson.failures():
+                raise click.ClickException(f"Nothing was written: a cell failed. {failures[0]}")
+            whole = await lesson.call("figures")
+            sizes = {key: math.prod(len(c["settings"]) for c in whole[key]) for key in whole}
+            figures, left = {}, LESSON_BYTES
+            # Smallest first: what they leave of their share goes to those that need it.
+            for done, key in enumerate(sorted(sizes, key=sizes.__getitem__)):
+                share = left / (len(sizes) - done)
+                figure = await lesson.call("export", key, str(self.root / "frames"), share)
+                figures[key] = figure | {"source": f"frames/{figure['folder']}/"}
+                left -= figure["bytes"]
+                progress.update(0.999 / len(sizes))  # rounding must not carry it past the end
+            self.add(f"{path.stem}.html", "lesson", cells=lesson.cells, figures=figures)
+
+    def finish(self, paths: list[Path]) -> None:
+        """Add the pages about the other pages, and write them all."""
+        course = [self._summary(path) for path in paths]
+        searched = [lesson["page"] for lesson in course] + [lesson["sheet"] for lesson in course]
+        sections = [s for name in [*searched, "reference.html"] for s in self._sections(name)]
+        self.add("search.html", "search", sections=sections)
+        self.add("index.html", "home", course=course)
+        for name, body in self.bodies.items():
+            self._link(name, body)
+            values: Any = {"name": name, "body": Markup(body), "root": "../" * name.count("/")}
+            title, headings = (body.h1 or body).text, body.select("h2[id]")
+            page = markup.render("page", title=title, headings=headings, course=course, **values)
+            self.write(name, page.encode())
+        (self.root / "static").mkdir()
+        for name in "live.js", "cells.css", "site.css":
+            shutil.copyfile(markup.ASSETS[name], self.root / "static" / name)
+        self._add_font()
+
+    def _summary(self, path: Path) -> dict[str, Any]:
+        number, body = int(path.stem[:2]), self.bodies[f"{path.stem}.html"]
+        topic = path.stem[3:].replace("bias_", "bias and ").replace("_", " ").capitalize()
+        return {
+            "number": number,
+            "topic": topic,
+            "question": body.h1.text.removeprefix(f"{number}. ") if body.h1 else topic,
+            "picture": body.select_one(".live img"),
+            "page": f"{path.stem}.html",
+            "sheet": f"homework/hw{number}.html",
+        }
+
+    def _sections(self, name: str) -> list[dict[str, str]]:
+        """The words of a page, cut at its headings."""
+        body = self.bodies[name]
+        page = body.h1.text if body.h1 else name
+        sections = [{"page": page, "heading": page, "link": name, "text": "", "code": ""}]
+        for part in body.select("h2, h3, p:not(.status, .names), li, pre, tr"):
+            if part.get("id"):
+                link = f"{name}#{part['id']}"
+                sections.append(
+                    sections[0] | {"heading": part.text, "link": link, "text": "", "code": ""}
+                )
+            else:
+                sections[-1]["code" if part.name == "pre" else "text"] += f"{part.text} "
+        for section in sections:  # a result quotes the prose, if it can
+            section["text"] = " ".join((section["text"] + section.pop("code")).split())
+        return sections
+
+    def _link(self, name: str, body: Any) -> None:
+        """Point links at pages, not notebooks. A link to what is not published becomes text."""
+        for link in body.select("a[href]:not([download])"):
+            address = urlsplit(link["href"])
+            if address.scheme or address.netloc:
+                continue
+            path = re.sub(r"\.(ipynb|md|py)$", ".html", unquote(address.path))
+            path = re.sub(r"^.*(regression_lab|docs)/|^\.\./notebooks/", "", path)
+            page = posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
+            if path and page not in self.bodies:
+                link.unwrap()
+            else:
+                anchor = markup.slug(unquote(address.fragment))
+                link["href"] = f"{path}#{anchor}" if anchor else path
+        for code in body.select(":not(a, pre, h1) > code"):
+            file = re.fullmatch(r"(?:regression_lab/)?(maths/\w+)\.py", code.text)
+            if file and f"{file[1]}.html" in self.bodies:
+                code.wrap(body.new_tag("a", href=f"{'../' * name.count('/')}{file[1]}.html"))
+
+    def _add_font(self) -> None:
+        """The mathematical font, cut down to the symbols in use and their italic forms."""
+        symbols = "".join(part.text for body in self.bodies.values() for part in body("math"))
+        italics = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), ord("ℎ")]
+        options = subset.Options(layout_features=["ssty", "dtls", "flac"], name_IDs=["*"])
+        cutter = subset.Subsetter(options)
+        cutter.populate(unicodes=italics, text=f"{symbols}√ x")
+        with subset.load_font(str(markup.ASSETS["maths.ttf"]), options) as font:
+            cutter.subset(font)
+            subset.save_font(font, str(self.root / "static" / "maths.ttf"), options)
+
+
+def _entry(name: str, thing: Any) -> dict[str, Any]:
+    """One public name for the reference: how to call it, what it does, and where it is written."""
+    signature = inspect.signature(thing)
+    shown = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
+    shown = [p for p in shown if not p.name.startswith("_")]
+    plain = signature.replace(parameters=shown, return_annotation=signature.empty)
+    home = thing.__module__.removeprefix("regression_lab.").replace(".", "/")
+    return {
+        "name": f"rl.{name}",
+        "anchor": markup.slug(f"rl {name}") + ("-class" if inspect.isclass(thing) else ""),
+        "call": f"rl.{name}{plain}",
+        "doc": inspect.getdoc(thing) or "",
+        "file": f"{home}.py" if home.startswith("maths/") else None,
+    }

@@ -1,0 +1,114 @@
+"""`present` and `site` as commands: their messages, and a build from the wheel."""
+
+import os
+import socket
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from nbformat import v4
+
+from regression_lab import lessons
+from regression_lab.cli import main
+from regression_lab.publish import commands
+from regression_lab.publish.slides import split
+
+ROOT = lessons.PACKAGE.parent
+
+
+def refusal(*arguments):
+    result = CliRunner().invoke(main, [*map(str, arguments)])
+    assert isinstance(result.exception, SystemExit), result.exception
+    return result.output
+
+
+@pytest.mark.parametrize(("command", "extra"), [("present", "slides"), ("site", "site")])
+def test_a_missing_extra_gives_one_line_with_the_command_to_install_it(command, extra, monkeypatch):
+    monkeypatch.setattr(commands, "find_spec", lambda name: name != "math_core")
+    [line] = refusal(command, 4).splitlines()
+    assert line.endswith(f'pip install -e "{ROOT}[{extra}]"')
+
+
+def test_the_command_line_loads_no_extra():
+    code = "import sys, regression_lab.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {*commands.EXTRA_MODULES, "matplotlib", "tornado"} & set(loaded)
+
+
+def test_there_is_no_lesson_seven():
+    assert "1<=x<=6" in refusal("present", 7)
+
+
+def test_a_port_in_use_is_named_as_the_cause():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        message = refusal("present", 4, "--no-browser", "--port", taken.getsockname()[1])
+    assert "Choose another --port" in message
+
+
+def test_the_site_is_not_built_round_the_answers():
+    assert "would publish answers" in refusal("site", ROOT)
+
+
+def test_a_home_page_of_the_users_own_is_kept(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    assert "index.html is in the way" in refusal("site", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("1 / 0", "cell 1: ZeroDivisionError"),
+        ("import os; os._exit(1)", "died"),
+        (None, "readable"),
+    ],
+)
+def test_a_broken_lesson_is_named_and_nothing_is_written(source, message, tmp_path, monkeypatch):
+    lesson = tmp_path / "04_ridge.ipynb"
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(source or "")])
+    lesson.write_text(nbformat.writes(notebook) if source else "<html>")
+    monkeypatch.setattr(commands, "lesson_files", lambda pattern: [lesson])
+    said = refusal("site", tmp_path / "site")
+    assert lesson.name in said
+    assert message in said
+    assert not (tmp_path / "site").exists()
+
+
+def test_cells_fall_into_slides_and_steps():
+    roles = [None, "skip", "slide", "-", "notes", "fragment", "", "subslide"]
+    cells = [
+        v4.new_markdown_cell(str(k), metadata={"slideshow": {"slide_type": role}} if role else {})
+        for k, role in enumerate(roles)
+    ]
+    slides = [["".join(cell.source for cell in step) for step in slide] for slide in split(cells)]
+    assert slides == [["0"], ["23", "56"], ["7"]]
+
+
+def test_the_wheel_builds_the_working_copies_of_the_lessons_but_not_of_the_sheets(tmp_path):
+    wheel = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(wheel, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as archive:
+        archive.extractall(tmp_path / "installed")
+    copies = tmp_path / lessons.COPY
+    (copies / "homework").mkdir(parents=True)
+    nbformat.write(
+        v4.new_notebook(cells=[v4.new_code_cell("SECRET")]), copies / "homework/hw1.ipynb"
+    )
+    for path in lessons.ORIGINALS.glob("*.ipynb"):
+        cells = [v4.new_markdown_cell("# Changed\n\n[sheet](homework/hw1.ipynb), [gone](a.ipynb)")]
+        nbformat.write(v4.new_notebook(cells=cells), copies / path.name)
+
+    command = [sys.executable, "-c", "from regression_lab.cli import main; main()", "site", "out"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+
+    def text(name):
+        return (tmp_path / "out" / name).read_text(encoding="utf-8")
+
+    assert '<a href="homework/hw1.html">sheet</a>, gone' in text("04_ridge.html")
+    assert "SECRET" not in text("homework/hw1.ipynb")
+    assert text("homework/hw1.ipynb").count('raise NotImplementedError"') == 5
+    assert "rl.ridge_path" in text("reference.html")

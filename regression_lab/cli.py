@@ -7,6 +7,7 @@ import click
 
 from regression_lab import lessons
 from regression_lab.homework.command import grade
+from regression_lab.publish.commands import present, site
 
 PASS_ON = {"ignore_unknown_options": True}
 
@@ -59,3 +60,5 @@ def refresh(notebooks: Sequence[Path]) -> None:
 
 
 main.add_command(grade)
+main.add_command(present)
+main.add_command(site)

@@ -43,6 +43,10 @@ def test_separate_powers_explain_none_of_a_product(lesson):
     assert lesson.r_squared(lesson.together, y) == pytest.approx(1)
 
 
+def test_off_centre_separate_powers_explain_part_of_a_product(lesson):
+    assert 0.5 < lesson.r_squared(lesson.apart, (lesson.x1 + 1) * (lesson.x2 + 1)) < 0.9
+
+
 def lifted(lesson, h):
     Phi = np.column_stack([lesson.rings, h * np.sum(lesson.rings**2, axis=1)])
     return Phi, rl.ols(Phi, lesson.kind)
@@ -83,7 +87,9 @@ def test_twelve_points_underfit_to_degree_two_and_overfit_past_three(lesson):
     assert lesson.wave_errors[12][:3].min() > 0.5
     assert test[3] == pytest.approx(0.3, abs=0.03)
     assert training[11] == pytest.approx(0, abs=1e-9)
-    assert test[11] > 2 * test[3]
+    assert np.all(np.diff(test[3:]) > 0) and test[11] - test[10] > 3 * (test[10] - test[3])
+    assert np.all(training[:3] > test[:3])
+    assert round(lesson.rms(lesson.y_test - rl.data.wave(lesson.x_test)), 1) == 0.3
 
 
 def test_more_points_move_the_two_errors_of_degree_eleven_opposite_ways(lesson):
@@ -99,6 +105,7 @@ def test_the_curve_goes_wrong_beyond_the_last_training_car(lesson):
     test = lesson.car_errors[seed][:, 1]
     assert np.argmin(test) == 1
     assert test[6] / test[1] == pytest.approx(40, abs=1)
+    assert test[6] > 10 * np.median([table[6, 1] for table in lesson.car_errors.values()])
     squares = (lesson.polynomial_fit(power, mpg, 7)(lesson.power) - lesson.mpg) ** 2
     beyond = lesson.power > 180
     assert beyond.sum() < 20 and squares[beyond].sum() > 0.99 * squares.sum()
@@ -117,13 +124,13 @@ def test_the_parabola_is_steady_across_draws_and_degree_seven_is_not(lesson):
 def bumps(lesson, count, width):
     """The weights, the fitted curve and the RMS error."""
     row = lesson.bump_row(count, width)
-    Phi = rl.gaussian_bumps(lesson.ms, *row)
+    Phi = rl.gaussian_bumps(lesson.times, *row)
     w = rl.ols(Phi, lesson.g, intercept=False).w
     return w, rl.gaussian_bumps(lesson.instants, *row) @ w, lesson.rms(Phi @ w - lesson.g)
 
 
 def test_wide_bumps_keep_the_fit_and_explode_the_weights(lesson):
-    assert len(lesson.ms) == 133
+    assert len(lesson.times) == 133
     (w, curve, _), (wide, wide_curve, _) = bumps(lesson, 12, 0.7), bumps(lesson, 12, 2)
     assert abs(w).max() == pytest.approx(100, rel=0.1)
     assert abs(wide).max() == pytest.approx(600_000, rel=0.01)
@@ -137,6 +144,10 @@ def test_narrow_bumps_let_go_of_the_dip_between_their_centres(lesson):
     between = np.argmin(abs(lesson.instants - lesson.bump_row(12, 0.25)[0][3:5].mean()))
     assert bumps(lesson, 12, 0.7)[1][between] < -100
     assert bumps(lesson, 12, 0.25)[1][between] > -50
+
+
+def test_five_narrow_bumps_fit_worse_than_four(lesson):
+    assert bumps(lesson, 5, 0.25)[2] > 1.5 * bumps(lesson, 4, 0.25)[2]
 
 
 def test_four_bumps_are_too_few_and_twenty_gain_almost_nothing(lesson):

@@ -17,11 +17,10 @@ FAINT = {"alpha": 0.35, "markersize": 4.5, "zorder": 1}  # a crowd of test point
 
 
 def decay() -> Panels:
+    counts = (-40, 500)
     return figure(
-        panel(
-            "time t (minutes)", "counts (simulated)", (-0.2, 5.2), (-40, 500), title="Against time"
-        ),
-        panel("exp(−rt)", "", (-0.04, 1.04), (-40, 500), title="Against the feature"),
+        panel("time t (minutes)", "counts (simulated)", (-0.2, 5.2), counts, title="Against time"),
+        panel("exp(−rt)", "", (-0.04, 1.04), counts, title="Against the feature"),
         panel("rate r", "", (0.075, 13.5), (0, 90), log="x", title="RMS error"),
         widths=[3.5, 3.5, 2.5],
     )
@@ -31,16 +30,18 @@ def slow_decay() -> Panels:
     return figure(*[panel("t (minutes)", "fraction left", ylim=(-0.15, 1.25))] * 2, height=3)
 
 
-def heat_maps(maps: dict[str, np.ndarray]) -> None:
-    """Functions on the square [−1, 1]², each under its title, with its values at the corners."""
-    square = panel("x₁", "x₂", aspect="equal") | TICKS
-    _, axes = figure(*(square | {"title": title} for title in maps), height=3.4)
-    for ax, values in zip(axes, maps.values(), strict=True):
-        grid = values.reshape(round(values.size**0.5), -1).T
-        ax.imshow(grid, "PuOr_r", vmin=-1.7, vmax=1.7, origin="lower", extent=(-1, 1, -1, 1))
-        for i, upright in [(0, "lower"), (-1, "upper")]:
-            for j, across in [(0, "left"), (-1, "right")]:
-                draw.note(ax, f"{grid[i, j]:z.1f}".replace("-", "−"), f"{upright} {across}")
+def squares() -> Panels:
+    return figure(*[panel("x₁", "x₂", aspect="equal") | TICKS] * 3, height=3.4)
+
+
+def heat_map(ax: Axes, values: np.ndarray, title: str) -> None:
+    """A function on the square [−1, 1]², with its values at the corners."""
+    grid = values.reshape(round(values.size**0.5), -1).T
+    ax.imshow(grid, "PuOr_r", vmin=-1.7, vmax=1.7, origin="lower", extent=(-1, 1, -1, 1))
+    ax.set_title(title)
+    for i, upright in [(0, "lower"), (-1, "upper")]:
+        for j, across in [(0, "left"), (-1, "right")]:
+            draw.note(ax, f"{grid[i, j]:z.1f}".replace("-", "−"), f"{upright} {across}")
 
 
 def rings() -> Panels:
@@ -126,6 +127,11 @@ def errors(ax: Axes, degrees: range, table: np.ndarray, degree: int) -> None:
 def beyond() -> Panels:
     titles = ["A polynomial of degree 6", "Seven bumps"]
     return figure(*(panel("x", "y", (-2.5, 2.5), (-3, 3), title=t) for t in titles), height=3.3)
+
+
+def plain_bumps(m: float, s: float) -> Panels:
+    title = f"Twelve bumps, unweighted. The bold one has m = {m:.1f}, s = {s:.1f}"
+    return figure(panel("time (ms)", "feature", (2.4, 57.6), (0, 1.1), title=title), height=2.2)
 
 
 def bumps() -> Panels:

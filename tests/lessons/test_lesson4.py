@@ -49,7 +49,25 @@ def test_the_contour_touches_the_ball(lesson, lam):
 def test_a_little_bias_buys_off_four_fifths_of_the_variance(lesson):
     best = np.argmin(lesson.expected)
     assert lesson.variance[best] < lesson.variance[0] / 5
-    assert lesson.bias2[0] < lesson.bias2[best] < 0.01
+    assert lesson.bias2[0] < 1e-6 < lesson.bias2[best] < 0.01
+
+
+def test_the_fit_to_noiseless_targets_is_the_average_fit(lesson):
+    standard_error = lesson.fits.std(axis=0) / np.sqrt(len(lesson.fits))
+    assert np.all(abs(lesson.fits.mean(axis=0) - lesson.average) < 4 * standard_error)
+
+
+def test_a_tiny_penalty_nearly_erases_four_directions(lesson):
+    assert np.sum(lesson.shrinkage < 0.1) == 4
+    assert np.linalg.eigvalsh(lesson.A).min() > 0.1
+
+
+def test_the_path_shortens_while_single_weights_grow_and_change_sign(lesson):
+    w = lesson.namespace["path"].w
+    assert np.all(np.diff(np.linalg.norm(w, axis=1)) < 0)
+    assert np.any(np.diff(abs(w), axis=0) > 0)
+    assert np.any(w[0] * w[-1] < 0)
+    assert rl.effective_dof(lesson.Z, [1e-9, 1e9]) == pytest.approx([39, 0], abs=0.01)
 
 
 def test_leave_one_out_takes_the_clinic_from_175_to_59_with_about_five_weights(lesson):
@@ -57,6 +75,7 @@ def test_leave_one_out_takes_the_clinic_from_175_to_59_with_about_five_weights(l
     assert round(lesson.rms(wild.predict(lesson.Z_test) - lesson.score_test)) == 175
     assert round(lesson.rms(lesson.score.mean() - lesson.score_test)) == 78
     assert round(lesson.test[best]) == 59
+    assert round(lesson.loo[best]) == 68
     assert round(rl.effective_dof(lesson.Z, lesson.penalties[best])) == 5
     assert np.all(np.diff(lesson.training) > 0)
 
@@ -72,5 +91,6 @@ def test_the_error_peaks_at_d_equal_to_n_until_a_penalty_flattens_it(lesson):
     sizes, bare = lesson.sizes, lesson.medians[:, 0]
     assert sizes[np.argmax(bare)] == 30
     assert bare[sizes < 30].min() < min(bare[0], bare[sizes > 30].min())
+    assert bare[-1] > 1.1 * bare[sizes > 30].min()
     ten = lesson.medians[:, np.argmin(abs(lesson.ladder - 10))]
     assert ten[sizes == 30] < ten[sizes >= 40].min()

@@ -29,7 +29,7 @@ def wild_polynomial() -> Panels:
 
 def refits() -> Panels:
     return figure(
-        panel("x", "y", (-1.03, 1.03), (-4, 4), title="Twenty refits, and the average of 300"),
+        panel("x", "y", (-1.03, 1.03), (-4, 4), title="Fifteen refits, and the average fit"),
         panel("λ", "", (7e-8, 150), (-0.015, 0.7), log="x", title="Expected squared error"),
     )
 
@@ -53,9 +53,9 @@ def peak() -> Panels:
 
 
 def bowl(
-    ax: Axes, A: ArrayLike, lowest: ArrayLike, role: str, levels: ArrayLike = (0, 0.3, 1.2, 2.7)
+    ax: Axes, A: ArrayLike, lowest: ArrayLike, role: str, levels: ArrayLike = (1e-5, 0.3, 1.2, 2.7)
 ) -> None:
-    """A loss seen from above: its contours and its lowest point."""
+    """A loss seen from above: its contours and lowest point. A tiny level traces a flat floor."""
     bold: Panel = {"alpha": 0.9, "linewidth": 1.8} if role == "ridge" else {"alpha": 0.5}
     draw.contours(ax, A, lowest, levels, role, **bold)
     draw.dot(ax, lowest, role)

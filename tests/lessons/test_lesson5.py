@@ -116,6 +116,11 @@ def test_among_spikes_the_solution_is_the_deepest_dip_and_it_jumps_twice(lesson)
     assert np.count_nonzero(path[[first, first + 1, second + 1]], axis=1).tolist() == [2, 1, 0]
 
 
+def test_a_solution_that_jumps_out_of_the_panel_is_announced(lesson):
+    assert "out of view" in lesson.words("norm_ball", lam=2, q=0.5, optimum=np.array([3.6, -1.4]))
+    assert "out of view" not in lesson.words("norm_ball", lam=0, optimum=np.array([3.6, -1.4]))
+
+
 def test_the_corner_holds_a_zero_and_a_rounded_corner_does_not(lesson):
     for nudge in itertools.product([-0.08, 0.08], repeat=2):
         assert "w₂ = 0 exactly" in lesson.words("norm_ball", optimum=np.add((2, 1), nudge))
@@ -177,6 +182,7 @@ def test_five_measurements_predict_almost_as_well_as_ten_and_ridge_keeps_all(les
     assert np.count_nonzero(lesson.lasso_path.at(cv.one_se).w) == 5
     assert np.sqrt(cv.mse[cv.lams == cv.one_se] / cv.mse[0]) < 1.025
     assert lesson.ridge_path.w.all()
+    assert {"s1", "s2"} & set(lesson.names[lesson.lasso_path.at(cv.best).w != 0]) == {"s1"}
     assert round(np.corrcoef(lesson.diabetes["s1"], lesson.diabetes["s2"])[0, 1], 1) == 0.9
 
 

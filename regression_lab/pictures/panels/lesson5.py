@@ -61,7 +61,7 @@ def kink() -> Panels:
         panel("least squares z", "best w", (-3.2, 3.2), (-3.3, 3.3), title="Three ways to shrink"),
     )
     for text, look, y in [("▲ L0", "other", 2.9), ("◆ L1", "lasso", 2.3), ("● L2", "ridge", 1.7)]:
-        draw.label(rule, (-2.9, y), text, look, size=14)
+        draw.label(rule, (-2.8, y), text, look, size=14)
     return fig, (loss, rule)
 
 
@@ -128,6 +128,8 @@ def landscape(ax: Axes, A: np.ndarray, optimum: np.ndarray, w: np.ndarray, q: fl
     draw.dot(ax, (-0.05, KEY), role(q), clip_on=False)
     shape = "spikes" if q < 1 else "rounded corners" if q < 2 else "towards a square"
     shape = {1.0: "the lasso’s diamond", 2.0: "ridge’s circle"}.get(q, shape)
+    if not ax.viewLim.padded(0.01).contains(w[0], w[1]):
+        shape = "the solution is out of view"
     ax.set_title(f"q = {q:.2f}: {shape}", size=15)
 
 

@@ -48,7 +48,9 @@ def test_the_gradient_points_straight_away_from_the_cross_only_on_the_axes(lesso
     for degrees in range(0, 360, 15):
         offset = axes @ [np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]
         assert (sine(offset) < 1e-6) == (degrees % 90 == 0)
-    assert sine([*lesson.figures["line_by_hand"].start.values()] - lesson.w_hat) > 0.7
+    start = [*lesson.figures["line_by_hand"].start.values()]
+    assert sine(start - lesson.w_hat) < np.sin(np.radians(2))
+    assert sine([5, 8] - lesson.w_hat) > 0.7
 
 
 def test_the_four_guesses_are_right_and_add_up_to_the_gradient_of_the_loss(lesson):
@@ -82,6 +84,7 @@ def test_tuning_one_weight_makes_one_right_angle_and_the_minimum_makes_two(lesso
     alone = [w for w in residuals if w[1] == figure.start["w2"]]
     assert min(alone, key=lambda w: residuals[w] @ residuals[w])[0] == 1.2
     assert lesson.X3[0] @ residuals[1.2, 1] == pytest.approx(0)
+    assert lesson.X3.tolist() == [[-1, 0, 2], [1, 1, 1]]
     assert lesson.words("projection", w1=1.2).count("90.0°") == 1
     assert [w for w, r in residuals.items() if np.allclose(lesson.X3 @ r, 0)] == [(1, 2)]
     words = lesson.words("projection", w1=1, w2=2)

@@ -66,7 +66,7 @@ def quadratic(ax: Axes, A: np.ndarray, w: np.ndarray) -> None:
 def rival(ax: Axes, legend: Axes, w: np.ndarray, vector: np.ndarray, name: str, role: str) -> None:
     """The gradient (role "ink") or a guess at it, at a quarter of its length, and its entries."""
     height, width = (0.85, 2.2) if role == "ink" else (0.35, 5)
-    pen = {"linewidth": width, "zorder": 2.3 + height / 100}
+    pen = {"linewidth": width, "zorder": 2.31 if role == "ink" else 2.3}
     draw.arrow(ax, w, w + vector / 4, role, **pen)
     draw.arrow(legend, (0.03, height), (0.27, height), role, **pen)
     entries = ", ".join(f"{v:.1f}" for v in vector.round(1) + 0.0).replace("-", "−")
@@ -89,6 +89,7 @@ def floor(ax: Axes, X: np.ndarray, y: np.ndarray, foot: np.ndarray) -> np.ndarra
         draw.line(ax, east, north, "ols", linewidth=1.3)
     draw.dot(ax, view @ foot, "ols", zorder=2.5)
     draw.dot(ax, view @ y, "ink")
+    draw.label(ax, (0, 0), "0", side="left")
     draw.label(ax, view @ y, "y", side="above left", size=14)
     return view
 

@@ -25,11 +25,14 @@ def level_curve(A: ArrayLike, centre: ArrayLike, level: float) -> np.ndarray:
 
 
 def ball_outline(through: ArrayLike, q: float) -> np.ndarray:
-    """Points (121, 2) with the same Σ|w_j|^q as `through`, the four corners among them."""
+    """Points in order round the edge of a q-ball, with `through` and the corners among them."""
     radius = np.sum(np.abs(through) ** q) ** (1 / q)
     # Crowding the points towards the corners keeps the cusps of q < 1 sharp.
     rays = np.sign(CIRCLE) * np.abs(CIRCLE.round(12)) ** max(1, 2 / q)
-    return radius * rays / np.sum(np.abs(rays) ** q, axis=1, keepdims=True) ** (1 / q)
+    edge = radius * rays / np.sum(np.abs(rays) ** q, axis=1, keepdims=True) ** (1 / q)
+    edge = np.vstack([edge, through])
+    edge = edge[np.argsort(np.arctan2(edge[:, 1], edge[:, 0]))]
+    return np.vstack([edge, edge[0]])
 
 
 def contours(

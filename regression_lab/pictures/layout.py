@@ -40,7 +40,7 @@ def weights(xlabel: str, xlim: Limits, largest: float, log: str = "", **more: An
 def blank(**more: Any) -> Panel:
     """A unit square with no axes, for a matrix or a diagram."""
     bare: Panel = {"frame_on": False, "xticks": [], "yticks": [], "aspect": "equal"}
-    return panel("", "", (0, 1), (0, 1), **bare | more)
+    return panel("", "", (0, 1), (0, 1), **bare) | more
 
 
 def figure(

@@ -10,7 +10,7 @@ import pytest
 
 from regression_lab.widgets.controls import describe
 
-LIVE_FIGURES = {1: 4, 2: 4, 3: 4, 4: 6, 5: 7, 6: 4}
+LIVE_FIGURES = {1: 4, 2: 5, 3: 4, 4: 6, 5: 7, 6: 4}
 
 
 @pytest.fixture(params=LIVE_FIGURES, ids="lesson{}".format)

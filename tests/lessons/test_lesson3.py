@@ -25,7 +25,7 @@ def test_at_one_question_the_line_is_steady_and_low_and_degree_nine_is_scattered
     mocks, truth = lesson.noisy_sets(lesson.x), rl.data.wave(0.7)
     line, wild = (lesson.polynomial_fit(lesson.x, mocks, d, at=[0.7]) for d in (1, 9))
     assert np.mean(line < truth) > 0.98
-    assert 0 < wild.mean() - truth < 0.03  # so the labels sit on either side of both lines
+    assert wild.mean() == pytest.approx(truth, abs=0.03)
     assert wild.std() > 3 * line.std()
 
 
@@ -40,6 +40,7 @@ def test_less_noise_raises_the_best_degree_and_leaves_the_bias_alone(lesson):
     assert [lesson.budgets[sigma][:, 3].argmin() for sigma in (0.3, 0.1, 0)] == [3, 5, 9]
     assert lesson.budgets[0][:, 1] == pytest.approx(lesson.budgets[0.4][:, 1], abs=0.001)
     assert lesson.budgets[0][:, 2] == pytest.approx(0)
+    assert lesson.budgets[0][5:, 3].max() < 0.0005
 
 
 def test_bias_goes_at_degree_three_and_every_weight_adds_variance(lesson):
@@ -86,9 +87,19 @@ def test_degree_nine_overtakes_the_line_at_eleven_points_for_good(lesson):
     assert np.all(np.diff([run[2] for run in lesson.studies[9].values()]) > 0)
 
 
+def test_at_thirty_random_points_degree_nine_loses_to_the_line_about_half_the_time(lesson):
+    def error(x, degree):
+        fits = lesson.polynomial_fit(x, lesson.noisy_sets(x)[:200], degree)
+        return lesson.parts(fits).sum()
+
+    designs = np.random.default_rng(0).uniform(-1, 1, (200, 30))
+    assert 0.4 < np.mean([error(x, 9) > error(x, 1) for x in designs]) < 0.6
+
+
 def test_the_fold_with_the_last_two_points_does_most_of_the_damage(lesson):
     seed = lesson.five_folds.start["seed"]
     errors = lesson.scores[seed, 9]
+    assert seed == 6
     assert errors.max() > errors.sum() * 2 / 3
     assert {28, 29} <= set(lesson.deal(seed)[errors.argmax()])
     assert lesson.se[seed, 9] > 10 * lesson.se[seed, 3]
@@ -96,7 +107,24 @@ def test_the_fold_with_the_last_two_points_does_most_of_the_damage(lesson):
 
 
 def test_with_thirty_points_the_true_bottom_of_the_u_is_at_degree_three(lesson):
-    assert np.argmin([lesson.study(30, degree)[1].sum() for degree in range(10)]) == 3
+    errors = [lesson.study(30, degree)[1].sum() for degree in range(10)]
+    assert np.argmin(errors) == 3
+    assert errors[5] == pytest.approx(errors[3], rel=0.01)
+
+
+def test_on_fresh_noise_three_wins_about_half_the_time_and_winners_are_flattered(lesson):
+    x, folds = lesson.x30, lesson.deal(6)
+    mocks = lesson.noisy_sets(x)[:300]
+    cv = np.mean([[lesson.fold_errors(x, y, d, folds) for d in range(10)] for y in mocks], axis=2)
+    wins = np.bincount(cv.argmin(axis=1)) / len(cv)
+    assert 0.4 < wins[3] < 0.6 and wins.argsort()[-2] == 5
+    assert cv.min(axis=1).mean() < 0.95 * cv.mean(axis=0).min()
+
+
+def test_the_standard_error_is_often_smaller_than_the_real_spread_of_the_score(lesson):
+    mocks = enumerate(lesson.noisy_sets(lesson.x30)[:300])
+    e = np.array([lesson.fold_errors(lesson.x30, y, 3, lesson.deal(seed)) for seed, y in mocks])
+    assert np.mean(e.std(axis=1, ddof=1) / 5**0.5 < e.mean(axis=1).std()) > 2 / 3
 
 
 def test_shuffles_pick_three_or_four_and_the_one_standard_error_rule_three(lesson):
@@ -110,6 +138,7 @@ def test_shuffles_pick_three_or_four_and_the_one_standard_error_rule_three(lesso
 
 def test_the_best_fold_claims_less_than_the_noise_and_loses_to_the_refit(lesson):
     assert lesson.claimed < 0.09 < lesson.refitted < lesson.kept < 1.05 * lesson.refitted
+    assert lesson.claimed / lesson.kept == pytest.approx(0.5, abs=0.05)
 
 
 def test_choosing_first_scores_well_on_noise_and_choosing_inside_does_not(lesson):
@@ -120,7 +149,8 @@ def test_choosing_first_scores_well_on_noise_and_choosing_inside_does_not(lesson
 def test_age_is_left_out_and_costs_almost_nothing_to_keep(lesson):
     free, forced = rl.forward_selection(lesson.diabetes.Phi, lesson.diabetes.y), lesson.model
     assert 0 not in free.subsets[free.size] and 0 in forced.subsets[forced.size]
-    assert forced.mse[forced.size] == pytest.approx(free.mse[free.size], rel=0.005)
+    assert forced.mse[forced.size] - free.mse[free.size] == pytest.approx(2, abs=1)
+    assert forced.size != free.size and np.ptp(forced.mse[-3:]) < forced.se[forced.size] / 2
 
 
 @pytest.mark.parametrize("degree", [3, 6, 9])

@@ -68,8 +68,8 @@ def folds(x: ArrayLike, y: ArrayLike) -> Panels:
     """Five small panels for the folds, one for all the rows, and a large one for the errors."""
     titles = [*(f"Fold {k}" for k in range(1, 6)), "All 30 points"]
     small: list[Panel] = [_curve(title) | {"yticks": []} for title in titles]
-    ticks = {"xticks": range(10), "yticks": [0.1, 0.3, 1, 3, 10]}
-    large = panel("features (the degree)", "", (-0.5, 9.5), (0.035, 15), "y", **ticks)
+    ticks = [0.1, 0.3, 1, 3, 10]
+    large = panel("degree", "", (-0.5, 9.5), (0.035, 15), "y", xticks=range(10), yticks=ticks)
     fig, axes = figure(*small[:3], large, *small[3:], large, rows=2, widths=[1, 1, 1, 2.2])
     axes.pop().remove()
     errors = axes.pop(3)
@@ -90,10 +90,10 @@ def histogram(ax: Axes, guesses: np.ndarray, truth: float) -> None:
     """Many predictions of one number, with their average and the truth."""
     counts, edges = np.histogram(guesses, np.arange(-1, 2.6, 0.06))
     draw.bars(ax, edges[1:] - 0.03, counts, "ols", width=0.052, alpha=0.55)
-    draw.sticks(ax, [guesses.mean()], 0, 260, "ols", linewidth=2.6)
-    draw.line(ax, [truth, truth], [0, 260], "truth")
-    draw.label(ax, (guesses.mean(), 240), "average", "ols", "left")
-    draw.label(ax, (truth, 240), "truth", "truth")
+    marks = sorted([(guesses.mean(), "average", "ols"), (truth, "truth", "truth")])
+    for (at, name, role), side in zip(marks, ["left", "right"], strict=True):
+        draw.line(ax, [at, at], [0, 260], role)
+        draw.label(ax, (at, 240), name, role, side)
 
 
 def spread(ax: Axes, x: np.ndarray, fits: np.ndarray, truth: Any, role: str, few: int = 8) -> None:
@@ -128,5 +128,5 @@ def scores(ax: Axes, cv: np.ndarray, se: np.ndarray, degree: int) -> None:
     draw.cursor(ax, degree, linewidth=18, alpha=0.1)
     draw.sticks(ax, range(len(cv)), cv - se, cv + se, "cv")
     draw.line(ax, range(len(cv)), cv, "cv", marker="s", linewidth=1.6)
-    draw.note(ax, f"lowest at degree {cv.argmin()}", role="cv", bbox=None)
+    draw.note(ax, f"CV error: lowest at degree {cv.argmin()}", role="cv", bbox=None)
     ax.set_title(f"CV error: {cv[degree]:.2f} ± {se[degree]:.2f}")

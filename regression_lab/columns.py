@@ -14,6 +14,7 @@ import numpy as np
 FEWEST_ROWS = 5  # one for each fold
 MOST_CATEGORIES = 50  # in one column; the rarer ones share an indicator
 MOST_ENTRIES = 50_000_000  # of Φ, which then takes 400 MB
+PLAIN = {bool, int, float, np.int64, np.float64, type(None)}  # numpy reads these by itself
 POOLED = "(any other)"
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -151,10 +152,11 @@ def _read(values: Any, as_text: bool = False) -> Column:
     is_category, kind = str(dtype) == "category", getattr(dtype, "kind", "O")
     if kind in "mM":
         return Column(np.zeros(len(values)), ["2000-01-01"])  # which date does not matter
-    if isinstance(dtype, np.dtype) and kind in "biuf" and not as_text:
-        numbers: np.ndarray = np.ma.filled(np.ma.array(values, dtype=float), np.nan)
-        return Column(np.where(np.isfinite(numbers), numbers, np.nan), None, kind == "f")
-    cells = values.tolist() if hasattr(values, "tolist") else values
+    is_numeric = isinstance(dtype, np.dtype) and kind in "biuf" and not as_text
+    cells = values.tolist() if hasattr(values, "tolist") and not is_numeric else values
+    if is_numeric or (set(map(type, cells)) <= PLAIN and not (as_text or is_category)):
+        read = np.ma.array(cells, float).filled(np.nan) if is_numeric else np.array(cells, float)
+        return Column(np.where(np.isfinite(read), read, np.nan), None, kind == "f")
     cells = [cell if type(cell) is str else _plain(cell) for cell in cells]
     texts = {cell: "" if cell is None else _tidy(cell) for cell in set(cells)}
     if as_text or is_category or any(type(cell) is str and texts[cell] for cell in texts):

@@ -4,7 +4,7 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
-from ipywidgets import SelectionSlider, ToggleButtons
+from ipywidgets import Dropdown, SelectionSlider
 
 from regression_lab import maths
 from regression_lab.columns import Design, design
@@ -46,15 +46,15 @@ class Exploration:
             " · ".join(f"{m} {panels.number(self._cvs[m].lams[k])}" for m, k in stop.items())
             for stop in self._stops
         ]
-        self._slider = SelectionSlider(options=labels, description="penalty λ")
-        self._toggle = ToggleButtons(options=list(MODELS), description="model")
+        self._slider = SelectionSlider(options=labels, description="penalty λ", readout=False)
+        self._menu = Dropdown(options=list(MODELS), description="model")
         self.choose(min(MODELS, key=lambda model: self._cvs[model].mse.min()))
         self._show()
 
     @property
     def model(self) -> str:
         """Which model is chosen: "ridge" or "lasso"."""
-        return self._toggle.value
+        return self._menu.value
 
     @property
     def lam(self) -> float:
@@ -91,7 +91,7 @@ class Exploration:
             raise ValueError(f'lam must be "best", "one_se" or a positive number, not {lam!r}.')
         k = np.argmin(np.abs(np.log(cv.lams) - np.log(named.get(lam, lam))))
         # Of the stops with this λ, take the one at which the other model is nearest its best.
-        self._toggle.value, self._slider.index = (
+        self._menu.value, self._slider.index = (
             model,
             min(
                 (place for place, stop in enumerate(self._stops) if stop[model] == k),
@@ -129,7 +129,7 @@ class Exploration:
             """Ridge and lasso paths and cross-validation, with one fit's predictions and errors."""
             board.mark(model, places[lam])
 
-        self.figure = live(board.fig, lam=self._slider, model=self._toggle)(explorer)
+        self.figure = live(board.fig, lam=self._slider, model=self._menu)(explorer)
 
 
 def _cross_validate(model: str, Phi: np.ndarray, y: np.ndarray) -> CrossValidation:

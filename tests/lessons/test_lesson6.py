@@ -43,10 +43,10 @@ def test_the_morph_holds_every_statistic_and_stays_in_view(lesson):
 
 
 def test_a_plain_blend_keeps_the_means_shrinks_the_variances_and_moves_the_line(lesson):
-    change = lesson.report(lesson.blend(3.5)) - lesson.original
+    change = lesson.report(lesson.blend(lesson.figures["morphing"].start["t"])) - lesson.original
     assert abs(change[:2]).max() < 0.001
     assert change[2:4].max() < -1
-    assert abs(change[4:7]).min() > 0.03
+    assert abs(change[4:7]).min() > 0.02
 
 
 def test_the_far_point_has_the_smallest_residual_leverage_one_and_no_cooks_distance(lesson):

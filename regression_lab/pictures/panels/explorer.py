@@ -37,7 +37,7 @@ class Board:
         self.curves, self.y = curves, y
         self.stand_ins: dict[str, str] = {}
         self.fig = Figure(figsize=(10, 6.2), layout=ConstrainedLayoutEngine(h_pad=0.07))
-        rows = self.fig.add_gridspec(2, 1, height_ratios=[1.3, 1], hspace=0)
+        rows: Any = self.fig.add_gridspec(2, 1, height_ratios=[1.3, 1], hspace=0)
         self.paths = dict(zip(curves, rows[0].subgridspec(1, 2).subplots(sharey=True), strict=True))
         *errors, self.truth, self.residuals = rows[1].subgridspec(1, 4).subplots()
         self.errors = dict(zip(curves, errors, strict=True))

@@ -80,7 +80,8 @@ def stems(ax: Axes, x: np.ndarray, heights: np.ndarray) -> None:
     draw.sticks(ax, x, 0, np.minimum(heights, top), "ink")
     draw.points(ax, x, np.where(heights <= top, heights, np.nan), clip_on=False)
     if (heights > top).any():
-        draw.points(ax, x, np.where(heights > top, top, np.nan), marker="^", markersize=10)
+        beyond = np.where(heights > top, top, np.nan)
+        draw.points(ax, x, beyond, marker="^", markersize=10, clip_on=False)
         ax.set_title(f"↑ {np.nanmax(heights):.2g}", loc="right")
     if np.isnan(heights).any():
         draw.sticks(ax, x[np.isnan(heights)], 0, top, "test", linestyle=":", linewidth=2)

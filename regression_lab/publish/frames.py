@@ -72,7 +72,7 @@ def answer(key: str, wanted: list[list[Any]], stills: int) -> dict[str, Any]:
     return figure.answer({"id": None, "wanted": settings, "stills": stills})
 
 
-def export(key: str, parent: str, budget: float) -> dict[str, Any]:
+def export(key: str, parent: str, budget: float, prose: str) -> dict[str, Any]:
     """Write about `budget` bytes of frames at most, in a new folder, for a page with no kernel.
 
     Frame number Σ index × stride is in file number // CHUNK. The first control has stride 1.
@@ -80,7 +80,7 @@ def export(key: str, parent: str, budget: float) -> dict[str, Any]:
     figure, whole = _find(key)
     spread = [[k * (len(c.settings) - 1) // 7 for c in whole] for k in range(8)]
     weight = len(_pack([_draw(figure, whole, at) for at in spread])) / len(spread)
-    controls = thin(whole, min(MOST_FRAMES, int(budget / weight)))
+    controls = thin(whole, min(MOST_FRAMES, int(budget / weight)), prose)
     counts = [len(control.settings) for control in controls]
 
     grid = itertools.product(*map(range, reversed(counts)))

@@ -44,18 +44,23 @@ def _maths(latex: str, options: dict[str, Any]) -> str:
     return converter.convert_with_local_state(latex, displaystyle=options["display_mode"])
 
 
+def _fence(code: str, language: str, _options: str) -> str:
+    return str(python(code)) if language == "python" else ""
+
+
 _MARKDOWN = (
-    MarkdownIt(
-        options_update={"highlight": lambda code, kind, _: kind == "python" and python(code)}
-    )
-    .enable("table")
+    MarkdownIt(options_update={"highlight": _fence, "typographer": True})
+    .enable(["table", "smartquotes"])
     .use(dollarmath_plugin, renderer=_maths, double_inline=True)
     .use(anchors_plugin, max_level=3, slug_func=slug)
 )
 
 
 def markdown(source: str) -> Markup:
-    return Markup(_MARKDOWN.render(source))
+    # Punctuation joins its formula, or a line could begin with a comma.
+    return Markup(
+        re.sub(r"</math></span>([,.;:?!)]+)", r"</math>\1</span>", _MARKDOWN.render(source))
+    )
 
 
 def picture(output: Any) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """The positions that a page offers for a control: all of them, or a well-chosen few."""
 
+import itertools
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +11,7 @@ import numpy as np
 
 from regression_lab.widgets.controls import CHOICES, SLIDERS, SWITCHES, describe
 
+NUMBER = r"\d+(?:\.\d+)?"
 KINDS = {
     "slider": (*SLIDERS, widgets.SelectionSlider),
     "menu": widgets.Dropdown,
@@ -28,15 +31,22 @@ class Positions:
     readouts: list[str]
     start: int
 
-    def thinned(self, count: int) -> "Positions":
-        """The ends, the start, and the roundest value in each stretch between them."""
+    def thinned(self, count: int, prose: str = "") -> "Positions":
+        """The ends, the start, values that the prose names, and round values in the widest gaps."""
         if count >= len(self.settings):
             return self
         kept = {0, self.start, len(self.settings) - 1}
-        for stretch in np.array_split(range(1, len(self.settings) - 1), count - 2):
-            if self.start not in stretch:
-                central_first = sorted(stretch, key=lambda k: abs(k - stretch.mean()))
-                kept.add(int(min(central_first, key=lambda k: _digits(self.readouts[k]))))
+        offered = {float(r): k for k, r in enumerate(self.readouts) if re.fullmatch(NUMBER, r)}
+        for number in map(float, re.findall(NUMBER, prose)):
+            if number in offered and len(kept) < 0.7 * count:
+                kept.add(offered[number])
+        while len(kept) < count:
+            low, high = max(itertools.pairwise(sorted(kept)), key=lambda gap: gap[1] - gap[0])
+            margin = max(1, (high - low) // 4)
+            middle = sorted(
+                range(low + margin, high - margin + 1), key=lambda k: abs(2 * k - low - high)
+            )
+            kept.add(min(middle, key=lambda k: _digits(self.readouts[k])))
         order = sorted(kept)
         settings, readouts = ([row[k] for k in order] for row in (self.settings, self.readouts))
         return replace(self, settings=settings, readouts=readouts, start=order.index(self.start))
@@ -72,11 +82,11 @@ def _readout(number: float, pattern: str) -> str:
     return text.replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
 
 
-def thin(controls: list[Positions], most: int) -> list[Positions]:
+def thin(controls: list[Positions], most: int, prose: str = "") -> list[Positions]:
     """At most about that many combinations. The first control that is not dragged stays whole."""
     counts = [len(control.settings) for control in controls]
     others = [k for k, control in enumerate(controls) if control.kind != "points"][1:]
     while math.prod(counts) > most and (long := [k for k in others if counts[k] > 3]):
         # A missing option is a greater loss than a coarser slider.
         counts[max(long, key=lambda k: (controls[k].kind == "slider", counts[k]))] -= 1
-    return [control.thinned(count) for control, count in zip(controls, counts, strict=True)]
+    return [control.thinned(count, prose) for control, count in zip(controls, counts, strict=True)]

@@ -102,7 +102,8 @@ class Site:
             # Smallest first: what they leave of their share goes to those that need it.
             for done, key in enumerate(sorted(sizes, key=sizes.__getitem__)):
                 share = left / (len(sizes) - done)
-                figure = await lesson.call("export", key, str(self.root / "frames"), share)
+                prose = _prose_round(key, lesson.cells)
+                figure = await lesson.call("export", key, str(self.root / "frames"), share, prose)
                 figures[key] = figure | {"source": f"frames/{figure['folder']}/"}
                 left -= figure["bytes"]
                 progress.update(0.999 / len(sizes))  # rounding must not carry it past the end
@@ -184,6 +185,13 @@ class Site:
         with subset.load_font(str(markup.ASSETS["maths.ttf"]), options) as font:
             cutter.subset(font)
             subset.save_font(font, str(self.root / "static" / "maths.ttf"), options)
+
+
+def _prose_round(key: str, cells: list[Any]) -> str:
+    """A figure's question, answer and explanation, which may name positions to try."""
+    at = next((k for k, cell in enumerate(cells) if key in str(cell.get("outputs"))), 0)
+    near = cells[max(0, at - 1) : at + 4]
+    return " ".join(cell.source for cell in near if cell.cell_type == "markdown")
 
 
 def _entry(name: str, thing: Any) -> dict[str, Any]:

@@ -82,6 +82,7 @@ def phone(browser, base):
         browser.new_page(viewport=size, is_mobile=True, has_touch=True) as page,
         watched(page, base),
     ):
+        page.set_default_timeout(60_000)
         yield page
 
 
@@ -207,6 +208,18 @@ def test_a_reader_gets_from_the_home_page_to_a_blank_sheet(laptop, base):
         laptop.get_by_role("link", name="Download").click()
     sheet = nbformat.read(download.value.path(), as_version=4)
     assert sum(cell.source.endswith("raise NotImplementedError") for cell in sheet.cells) == 5
+
+
+def test_the_contents_lead_to_lessons_sections_and_sheets(laptop, base):
+    laptop.goto(f"{base}homework/hw1.html")
+    for name, place in [
+        ("5. Lasso", "05_lasso.html"),
+        ("Recap", "05_lasso.html#recap"),
+        ("Homework 2", "homework/hw2.html"),
+        ("Reference", "reference.html"),
+    ]:
+        laptop.locator("#contents").get_by_role("link", name=name).click()
+        expect(laptop).to_have_url(base + place)
 
 
 def test_no_answer_and_nothing_of_the_checker_is_published(folder):

@@ -45,6 +45,11 @@ def test_thinning_keeps_the_round_values():
     assert {"0.50", "1.00", "1.30", "2.00", "3.00"} <= set(q.thinned(9).readouts)
 
 
+def test_thinning_keeps_the_values_that_the_lesson_asks_the_reader_to_try():
+    q = positions(widgets.FloatSlider(1, min=0.5, max=3, step=0.05))
+    assert {"1.10", "2.45"} <= set(q.thinned(7, "Raise $q$ to 1.1, then 2.45.").readouts)
+
+
 def test_sliders_are_thinned_before_options_and_dragged_points_are_not_the_main_control():
     points = positions(Draggable(Figure().subplots(), (0.5, 0.5)))
     menu = positions(widgets.Dropdown(options=list("abcdefgh")))

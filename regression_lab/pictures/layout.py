@@ -65,15 +65,15 @@ def figure(
         ax.set(**settings)
         for name, axis in [("x", ax.xaxis), ("y", ax.yaxis)]:
             if axis.get_scale() != "linear" and f"{name}ticklabels" not in settings:
-                axis.set_major_formatter(FuncFormatter(_power_of_ten))
+                axis.set_major_formatter(FuncFormatter(power_of_ten))
                 axis.set_minor_locator(NullLocator())
     return fig, (list(grid.flat) if grid.size > 1 else grid.item())
 
 
-def _power_of_ten(value: float, _position: int) -> str:
+def power_of_ten(value: float, _position: int) -> str:
     """A tick of a log axis: 0.01, 1 or 1000 written out, and 10⁻⁶ or 10⁸ as a power."""
     if value < 0:
-        return "−" + _power_of_ten(-value, _position)
+        return "−" + power_of_ten(-value, _position)
     digit, power = f"{value:.0e}".split("e")
     if digit != "1" or -2 <= int(power) <= 3:
         return f"{value:g}"

@@ -45,8 +45,8 @@ class Frozen:
                 cell.cell_contents = value
 
     def release(self) -> None:
-        """Let go of the notebook's old values."""
-        self.values, self.used, self.cells = {}, set(), []
+        """Let go of the old values that the function does not name, such as earlier figures."""
+        self.values = {name: self.values[name] for name in self.used}
 
 
 def _unwrap(function: object) -> Any:

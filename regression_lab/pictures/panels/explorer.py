@@ -12,7 +12,7 @@ from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator, NullLoca
 
 from regression_lab import pictures as draw
 from regression_lab.maths import CrossValidation
-from regression_lab.pictures.layout import _power_of_ten
+from regression_lab.pictures.layout import power_of_ten
 from regression_lab.pictures.style import text_colour
 
 NAMED, FAINT = 10, 200  # how many paths are named, and how many are drawn
@@ -149,7 +149,7 @@ def _lambda_axis(ax: Axes, lams: np.ndarray, left: float, most_ticks: int) -> No
     ticks = 10 ** powers[:: 1 + (len(powers) - 1) // most_ticks or 1]
     ax.set(xscale="log", xticks=ticks, xlim=(left / 1.1, lams[-1] * 1.1))
     ax.set_xlabel("λ", labelpad=0)
-    ax.xaxis.set(major_formatter=FuncFormatter(_power_of_ten), minor_locator=NullLocator())
+    ax.xaxis.set(major_formatter=FuncFormatter(power_of_ten), minor_locator=NullLocator())
 
 
 def _cloud(ax: Axes, x: np.ndarray, y: np.ndarray, role: str) -> None:

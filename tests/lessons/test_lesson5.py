@@ -116,6 +116,12 @@ def test_among_spikes_the_solution_is_the_deepest_dip_and_it_jumps_twice(lesson)
     assert np.count_nonzero(path[[first, first + 1, second + 1]], axis=1).tolist() == [2, 1, 0]
 
 
+def test_the_remembered_trail_follows_the_cross_and_q(lesson):
+    for optimum, q in itertools.product(OPTIMA[:2], [0.5, 1]):
+        expected = rl.lq_minimiser(lesson.A, optimum, lesson.trail_lams[5], q)
+        assert lesson.trail(q, *optimum)[5] == pytest.approx(expected)
+
+
 def test_a_solution_that_jumps_out_of_the_panel_is_announced(lesson):
     assert "out of view" in lesson.words("norm_ball", lam=2, q=0.5, optimum=np.array([3.6, -1.4]))
     assert "out of view" not in lesson.words("norm_ball", lam=0, optimum=np.array([3.6, -1.4]))
@@ -138,6 +144,7 @@ def test_the_lasso_reaches_the_corner_and_the_origin_and_ridge_reaches_neither(l
 def test_each_shrinkage_rule_minimises_its_loss(lesson):
     ws, lam = np.arange(-400, 401) / 100, lesson.figures["sticky_kink"].start["lam"]
     assert lam / 2 == 1.2
+    assert lesson.soft(3, lam / 2) == pytest.approx(1.8)
     for z in slider(lesson, "sticky_kink", "z"):
         best = [ws[np.argmin((ws - z) ** 2 + lam * cost)] for cost in (abs(ws), ws**2, ws != 0)]
         hard = np.interp(z, *np.delete(lesson.hard_rule(lam), [2, 5], axis=1))
@@ -186,6 +193,14 @@ def test_five_measurements_predict_almost_as_well_as_ten_and_ridge_keeps_all(les
     assert round(np.corrcoef(lesson.diabetes["s1"], lesson.diabetes["s2"])[0, 1], 1) == 0.9
 
 
+def test_other_shuffles_of_the_folds_often_drop_sex_too(lesson):
+    data, kept = (lesson.diabetes.Phi, lesson.diabetes.y, lesson.lams), []
+    for seed in range(1, 13):
+        cv = rl.cross_validate(rl.lasso, *data, folds=10, seed=seed, standardize=True)
+        kept.append(" ".join(lesson.names[lesson.lasso_path.at(cv.one_se).w != 0]))
+    assert 4 <= kept.count("bmi bp s3 s5") < 12
+
+
 def test_on_the_diabetes_data_greed_loses_by_less_than_one_per_cent(lesson):
     Z, y = lesson.Z, lesson.score
     subsets = lesson.chosen, list(rl.best_subset(Z, y).subsets[5])
@@ -199,10 +214,17 @@ def test_the_decoy_fools_forward_selection_and_the_lasso_until_it_is_noisy(lesso
     assert (w[:, 1, 2] != 0).tolist() == [True, True, False, True]
     assert (w[:, 2, 2] != 0).tolist() == [False, True, False, True]
     assert errors[2, 1] > errors[0, 1]
-    assert abs(w[0, 1]).sum() < abs(w[0, 2]).sum()  # the decoy is cheaper than the pair
+    assert np.all(errors[3, 1:3] > errors[:3, 1:3])
+    assert round(w[3, 3, 2], 2) == 0.01
     assert lesson.contests[2][0][:, 2, :2].all()
     for w, _ in lesson.contests.values():
         assert np.all(np.count_nonzero(w, axis=2) == np.arange(7))
+
+
+def test_the_lasso_gives_the_decoy_back_in_about_a_quarter_of_fresh_samples(lesson):
+    paths = (rl.lasso_path(*lesson.with_decoy(0.7, seed)).w for seed in range(400))
+    pair = [np.all((w != 0) == [1, 1, 0, 0, 0, 0], axis=1).any() for w in paths]
+    assert 0.2 < np.mean(pair) < 0.3
 
 
 def recovers(lesson, m, k, seed):

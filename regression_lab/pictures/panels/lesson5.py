@@ -10,7 +10,6 @@ from regression_lab import pictures as draw
 from regression_lab.pictures.geometry import level_curve
 from regression_lab.pictures.layout import Panel, Panels, figure, panel, plane
 
-PILL = {"boxstyle": "round,pad=0.2", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
 BARE: Panel = {"xlabel": "", "ylabel": "", "xticks": [], "yticks": [], "frame_on": False}
 HOLLOW = {"markerfacecolor": "w", "markeredgecolor": draw.colour("lasso"), "markeredgewidth": 1}
 KEY = -1.8  # the height of the key under the norm ball
@@ -81,7 +80,7 @@ def subsets() -> Panels:
     ticks: Panel = {"xticks": [*range(6), 6.4], "xticklabels": columns, "frame_on": False}
     ticks |= {"yticks": range(4), "yticklabels": list(METHODS)}
     fig, (grid, curves) = figure(
-        panel("", "", (-0.6, 7), (3.6, -0.6), title="The features that each keeps", **ticks),
+        panel("", "", (-0.6, 7), (3.6, -0.6), title="Large dots: the features kept", **ticks),
         panel("features kept", "", (0.7, 6.3), (0, 1.55), title="Training RMS error"),
         widths=[4.4, 3.6],
     )
@@ -160,8 +159,9 @@ def strips(ax: Axes, corners: np.ndarray) -> None:
     shapes, tints = [*bands, corners], [0.2] * 4 + [0.5]
     ax.add_collection(PolyCollection(shapes, fc=draw.colour("lasso"), alpha=tints, zorder=0), False)
     middles = (corners + following) / 2
-    draw.label(ax, (3.7, middles[0, 1]), "w₂ = 0", "lasso", "", bbox=PILL)
-    draw.label(ax, (middles[3, 0], 2.75), "w₁ = 0", "lasso", "", bbox=PILL)
+    pill = {"boxstyle": "round,pad=0.2", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
+    draw.label(ax, (3.7, middles[0, 1]), "w₂ = 0", "lasso", "", bbox=pill)
+    draw.label(ax, (middles[3, 0], 2.75), "w₁ = 0", "lasso", "", bbox=pill)
 
 
 def named_paths(ax: Axes, lams: np.ndarray, w: np.ndarray, names: np.ndarray, look: str) -> None:
@@ -180,7 +180,7 @@ def choices(grid: Axes, curves: Axes, w: np.ndarray, errors: np.ndarray, size: i
     draw.points(grid, dropped, rows, "guide")
     for row, pen in enumerate(METHODS.values()):
         kept = np.flatnonzero(w[row, size])
-        draw.points(grid, kept, 0 * kept + row, pen["role"], markersize=17)
+        draw.points(grid, kept, 0 * kept + row, pen["role"], marker="o", markersize=17)
         draw.label(grid, (6.4, row), f"{errors[row, size]:.2f}", side="", size=14)
         draw.line(curves, np.arange(1, 7), errors[row, 1:], **pen)
     draw.sticks(curves, [size], 0, 0.95, "guide", zorder=1)

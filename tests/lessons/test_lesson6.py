@@ -49,11 +49,22 @@ def test_a_plain_blend_keeps_the_means_shrinks_the_variances_and_moves_the_line(
     assert abs(change[4:7]).min() > 0.02
 
 
+def test_halfway_variances_follow_the_partners_correlation(lesson):
+    for k in (1, 2, 3):
+        for column in (0, 1):
+            a, b, half = (lesson.blend(t)[:, column] for t in (k, k + 1, k + 0.5))
+            rho = np.corrcoef(a, b)[0, 1]
+            assert half.var() == pytest.approx(a.var() * (1 + rho) / 2, rel=0.002)
+    for t in lesson.journey[lesson.journey <= 3]:
+        assert lesson.report(lesson.blend(t))[[2, 5, 6]] == pytest.approx([11, 0.5, 3], abs=0.003)
+
+
 def test_the_far_point_has_the_smallest_residual_leverage_one_and_no_cooks_distance(lesson):
     x, y = lesson.sets[3].T
     sizes = np.abs([residuals(points) for points in lesson.sets])
     assert sizes[3, x == 19] == sizes.min() < 1e-12
     assert rl.leverage(x)[x == 19] == 1
+    assert rl.leverage(x)[x == 8] == pytest.approx([0.1] * 10)
     assert np.array_equal(np.isnan(rl.cooks_distance(x, y)), x == 19)
     assert "undefined" in lesson.words("pulling", points=lesson.sets[3])
 
@@ -135,3 +146,16 @@ def test_the_cars_residuals_bend_at_every_penalty_and_fuel_per_mile_is_straighte
     for model, lam in [(rl.ridge, 0.1), (rl.ridge, 1e4), (rl.lasso, 1), (rl.lasso, 3000)]:
         assert bend(model(cars.Phi, cars.y, lam, standardize=True).predict(cars.Phi), cars.y) > 0.05
     assert bend(rl.ols(cars.Phi, 1 / cars.y).predict(cars.Phi), 1 / cars.y) < 0.02
+
+
+def test_fuel_per_mile_fans_out_less_and_one_car_stands_out(lesson):
+    cars, fans = lesson.cars, []
+    for target, (low, high, top) in [(cars.y, (5, 35, 20)), (100 / cars.y, (2, 9.5, 4.5))]:
+        fitted = rl.ols(cars.Phi, target).predict(cars.Phi)
+        left, *_, right = np.array_split((target - fitted)[np.argsort(fitted)], 4)
+        fans.append(right.std() / left.std())
+        assert rl.cooks_distance(cars.Phi, target).max() < 0.3
+        assert low < fitted.min() < fitted.max() < high and abs(target - fitted).max() < top
+    assert fans[0] > 2 > fans[1] > 1.5
+    second, first = np.sort(rl.cooks_distance(cars.Phi, 100 / cars.y))[-2:]
+    assert first > 2.5 * second

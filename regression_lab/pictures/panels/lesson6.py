@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 
 from regression_lab import pictures as draw
 from regression_lab.pictures.layout import Panel, Panels, blank, figure, panel
+from regression_lab.pictures.style import Options
 
 NAMES = ["I", "II", "III", "IV"]
 ROWS = ["mean x", "mean y", "variance x", "variance y", "correlation", "slope", "intercept", "R²"]
-ACROSS = {"xlim": (1, 21), "xticks": [5, 10, 15, 20]}
+ACROSS = {"xlim": (1, 21), "xticks": [4, 9, 14, 19]}
 TABLE = blank(aspect="auto") | {"xlim": (-0.1, 1.03)}
 
 
@@ -37,16 +38,15 @@ def influence() -> Panels:
 
 
 def morph() -> Panels:
-    sets: Panel = {"xticks": [1, 2, 3, 4], "xticklabels": NAMES}
-    sets["yticks"] = [0.6, 0.7, 0.8, 0.9, 1]
-    trace = panel("set", "", (0.9, 4.1), (0.6, 1), title="Correlation on the way", **sets)
+    trace = panel("set", "", (0.9, 4.1), (0.6, 1), title="Correlation on the way")
+    trace |= {"xticks": [1, 2, 3, 4], "xticklabels": NAMES, "yticks": [0.6, 0.8, 1]}
     return figure(scatter("Eleven points, and their line"), trace, TABLE, widths=[4, 2.9, 3])
 
 
 def dragging() -> Panels:
     mosaic = {"width_ratios": [4.2, 2.6, 3], "figsize": (10, 4.1), "layout": "constrained"}
     fig, axes = plt.subplot_mosaic("ahs;ads", **mosaic)  # type: ignore[call-overload]
-    axes["a"].set(**scatter("Set I, with its residuals"))
+    axes["a"].set(**scatter("Your points, with their residuals"))
     axes["h"].set(title="Leverage", ylim=(0, 1.1), **ACROSS)
     axes["d"].set(title="Cook's distance", xlabel="x", ylim=(0, 1.6), **ACROSS)
     axes["s"].set(**TABLE)
@@ -56,6 +56,12 @@ def dragging() -> Panels:
 def disguise() -> Panels:
     shape = blank() | {"xlim": (-1.25, 1.25), "ylim": (-1.25, 1.25)}
     return figure(shape, scatter("After one affine map"), TABLE, widths=[2.5, 4.4, 3])
+
+
+def cars() -> Panels:
+    mpg = panel("predicted miles per gallon", "residual", (5, 35), (-20, 20), cross=True)
+    gallons = panel("predicted gallons per 100 miles", "", (2, 9.5), (-4.5, 4.5), cross=True)
+    return figure(mpg, gallons, height=3.3)
 
 
 def table(ax: Axes, values: np.ndarray, fixed: np.ndarray | None = None) -> None:
@@ -69,9 +75,9 @@ def table(ax: Axes, values: np.ndarray, fixed: np.ndarray | None = None) -> None
         if fixed is None:
             ax.text(0, height, ROWS[k], size=12)
         moved = fixed is not None and f"{values[k]:.2f}" != f"{fixed[k]:.2f}"
-        pen = {"color": draw.colour("test"), "weight": "bold"} if moved else {}
+        pen: Options = {"color": draw.colour("test"), "weight": "bold"} if moved else {}
         text = f"{values[k]:z.2f}".replace("-", "−")
-        ax.text(x, height, text, ha="right", size=12, **pen)  # type: ignore[arg-type]
+        ax.text(x, height, text, ha="right", size=12, **pen)
 
 
 def stems(ax: Axes, x: np.ndarray, heights: np.ndarray) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,8 +26,11 @@ def require(extra: str) -> None:
         target = f'"{target}"'
     else:
         target = f'-e "{lessons.PACKAGE.parent}[{extra}]"'
-    pip = "uv pip" if (installed.read_text("INSTALLER") or "").strip() == "uv" else "pip"
-    raise click.ClickException(f"This needs the {extra} extra: {pip} install {target}")
+    if (installed.read_text("INSTALLER") or "").strip() == "uv":
+        command = f'uv pip install --python "{sys.executable}" {target}'
+    else:
+        command = f'"{sys.executable}" -m pip install {target}'
+    raise click.ClickException(f"This needs the {extra} extra. Install it with: {command}")
 
 
 def lesson_files(pattern: str) -> list[Path]:

@@ -52,8 +52,10 @@ class Positions:
         return replace(self, settings=settings, readouts=readouts, start=order.index(self.start))
 
 
-def _digits(readout: str) -> int:
-    return len(readout.partition("e")[0].replace(".", "").strip("−0"))
+def _digits(readout: str) -> tuple[int, int]:
+    """Its significant digits, then its decimal places: the fewer, the rounder."""
+    whole, _, decimals = readout.partition("e")[0].partition(".")
+    return len((whole + decimals).strip("−0")), len(decimals.rstrip("0"))
 
 
 def positions(control: Any) -> Positions:

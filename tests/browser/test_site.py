@@ -125,7 +125,12 @@ def setting_shown(group, control):
 def test_every_figure_shows_the_frame_that_python_draws_for_its_readouts(laptop, base, name):
     laptop.goto(f"{base}{name}.html")
     rng = np.random.default_rng(0)
-    choices = [None, lambda count: 0, lambda count: count - 1, rng.integers]
+    choices = [
+        None,
+        lambda count: 0,
+        lambda count: count - 1,
+        lambda count: int(rng.integers(count)),
+    ]
     for figure, shown in zip(live_figures(name), laptop.locator(".live").all(), strict=True):
         controls = list(figure.controls.values())
         movable = [control for control in controls if not isinstance(control, Draggable)]

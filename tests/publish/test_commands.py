@@ -29,7 +29,8 @@ def refusal(*arguments):
 def test_a_missing_extra_gives_one_line_with_the_command_to_install_it(command, extra, monkeypatch):
     monkeypatch.setattr(commands, "find_spec", lambda name: name != "math_core")
     [line] = refusal(command, 4).splitlines()
-    assert line.endswith(f'pip install -e "{ROOT}[{extra}]"')
+    assert "pip install" in line
+    assert line.endswith(f'-e "{ROOT}[{extra}]"')
 
 
 def test_the_command_line_loads_no_extra():

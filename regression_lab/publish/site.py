@@ -37,7 +37,8 @@ def build(paths: list[Path], target: Path) -> int:
             f"{target} holds the course itself, and publishing it would publish answers. "
             "Build in a folder of its own, such as site."
         )
-    folder.check_free(target, ["index.html", *(f"{path.stem}.html" for path in paths)])
+    likeliest = ["index.html", "static/site.css", *(f"{path.stem}.html" for path in paths)]
+    folder.check_free(target, likeliest)  # every file is checked later, but only after a wait
     with tempfile.TemporaryDirectory() as scratch:
         site = Site(Path(scratch))
         site.add_sheets()

@@ -62,6 +62,8 @@ class Deck:
 
     async def call(self, name: str, *arguments: object) -> Any:
         async with self.turn:
+            if not await self.lesson.alive():
+                raise click.ClickException("The kernel has stopped.")
             return await self.lesson.call(name, *arguments)
 
 
@@ -134,5 +136,9 @@ async def serve(path: Path, port: int, open_browser: bool) -> None:
         click.echo(f"The slides are at {address}\nPress Ctrl+C to stop.")
         if open_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        while True:
-            await asyncio.sleep(1)  # Windows notices Ctrl+C only when the loop wakes
+        try:
+            while True:
+                await asyncio.sleep(1)  # Windows notices Ctrl+C only when the loop wakes
+        finally:
+            async with deck.turn:  # not in the middle of a request
+                await deck.kernel.aclose()

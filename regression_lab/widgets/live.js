@@ -248,10 +248,12 @@ export function embed(figure, { kernel }) {
     return (await unpack(Math.floor(number / plan.chunk)))[number % plan.chunk];
   };
   const fail = () => {
-    status.textContent = kernel ? "Python is not answering. Reload the page." : "This picture did not load. Move a control to try again.";
+    status.textContent = kernel ? gone.error : "This picture did not load. Move a control to try again.";
     return { frames: [], stills: [], slow: true };
   };
-  const ask = async (wanted, stills) => kernel ? post(wanted, stills)
+  const gone = { error: "Python is not answering. Reload the page." };
+  const ask = async (wanted, stills) => kernel
+    ? post(wanted, stills).catch(() => ({ frames: [gone], stills: [], slow: true }))
     : { frames: [await stored(wanted[0])], stills: [], slow: true };
 
   async function follow() {

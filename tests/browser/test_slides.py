@@ -194,6 +194,15 @@ def test_the_slides_need_the_token(page, address):
     assert page.request.get(f"{base}static/slides.py").status == 404
 
 
+def test_a_lost_kernel_is_reported_in_the_figure(page, address):
+    trouble = visit(page, f"{address}#2")
+    shows(page, "k=2 ")
+    page.route("**/figure/**", lambda route: route.abort())
+    page.locator(".point").press("ArrowUp")
+    expect(page.locator(".message")).to_contain_text("Reload the page")
+    assert trouble == []
+
+
 def test_a_reload_shows_a_saved_change_and_a_damaged_file_loses_nothing(page, address, lesson):
     visit(page, f"{address}#2")
     lesson.write_text("{")

@@ -11,13 +11,17 @@ dependencies:
   - matplotlib-base>=3.10
   - nbval>=0.11
   - numpy>=2.0
+  - psutil
+  - tqdm
   # For the tests
+  - hatchling
   - hypothesis
   - mpmath
   - pandas
+  - playwright-python
   - pytest
   - scikit-learn
   - scipy
   - pip
   - pip:
-      - --editable .
+      - --editable .[slides,site]

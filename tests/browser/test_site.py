@@ -30,7 +30,10 @@ SHOWS = """([figure, layers]) => {
     const svg = figure.querySelector(".rl-picture")?.shadowRoot.querySelector("svg");
     if (!svg || figure.querySelector(".status").textContent) return false;
     const parsed = (innerHTML) => Object.assign(svg.cloneNode(), { innerHTML }).innerHTML;
-    return [...svg.children].map((layer) => layer.innerHTML).join() === layers.map(parsed).join();
+    // matplotlib's ids are digests of unrounded numbers, whose last bit can differ between runs.
+    const drawing = (parts) => parts.join().replace(/(id="|#)[a-z]+[0-9a-f]{10}/g, "");
+    const shown = [...svg.children].map((layer) => layer.innerHTML);
+    return drawing(shown) === drawing(layers.map(parsed));
 }"""
 
 

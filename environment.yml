@@ -24,4 +24,4 @@ dependencies:
   - scipy
   - pip
   - pip:
-      - --editable .[slides,site]
+      - --editable .

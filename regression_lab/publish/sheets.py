@@ -7,6 +7,7 @@ together afresh: its questions as last committed, and new cells wherever a learn
 import contextlib
 import re
 import subprocess
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from regression_lab.publish.running import read
 SET_UP = "import numpy as np\n\nimport regression_lab as rl"
 PROMPT = "**Your answer:** double-click here to write it."
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+# Of each blank sheet's text. Nothing else can tell a note typed into a question from the question.
+CHECKSUMS = ["c77e15ab", "462327b0", "35c6d46f", "852235ab", "9708adaf", "f7a83201"]
 
 
 def _committed(path: Path) -> bytes:
@@ -52,5 +55,11 @@ def unanswered(path: Path, number: int) -> Any:
             code(f'rl.check("{name}", {name})', id=f"check-{k}"),
         ]
     cells += [text(find("question"), id="question"), text(PROMPT, id="written-answer")]
+    checksum = f"{zlib.crc32(''.join(cell.source for cell in cells).encode()):08x}"
+    if checksum != CHECKSUMS[number - 1]:
+        raise click.ClickException(
+            f"The questions in {path} have been edited, and may now hold answers. Build from a "
+            f"fresh copy or, to publish the edit, make {checksum} that sheet's entry in {__file__}."
+        )
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return v4.new_notebook(cells=cells, metadata=metadata)

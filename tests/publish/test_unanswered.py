@@ -57,3 +57,11 @@ def test_a_sheet_that_cannot_be_restored_is_refused(tmp_path):
     nbformat.write(sheet, path := tmp_path / "hw4.ipynb")
     with pytest.raises(click.ClickException, match="answer-1 is missing or rewritten"):
         unanswered(path, 4)
+
+
+def test_without_git_a_note_among_the_questions_is_refused(tmp_path):
+    sheet = original(4)
+    sheet.cells[2].source += "SECRET"
+    nbformat.write(sheet, path := tmp_path / "hw4.ipynb")
+    with pytest.raises(click.ClickException, match="may now hold answers"):
+        unanswered(path, 4)

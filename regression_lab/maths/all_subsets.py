@@ -13,8 +13,8 @@ MAX_SUBSETS = 2**20
 SAME = 1e-14  # errors this close, as a share of ‖y‖, are equal up to rounding
 
 
-def search_all(problem: Problem, keep: list[int], max_size: int) -> list[list[int]]:
-    """For each size from len(keep) to max_size, the columns with the least training error."""
+def best_subset(problem: Problem, keep: list[int], max_size: int) -> list[list[int]]:
+    """Try every subset of each size, and take the one with the least training error."""
     free, extra = np.delete(np.arange(problem.Phi.shape[1]), keep), max_size - len(keep)
     for k in range(extra + 1):
         if sum(math.comb(len(free), i) for i in range(k + 1)) > MAX_SUBSETS:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from .centring import Problem
-from .rounding import norm
+from .inputs import Array
+from .rounding import lengths, norm
 
 
 class Basis:
@@ -23,6 +24,21 @@ class Basis:
     def _resize(self, k: int) -> None:
         columns, Q, M = self._room
         self.columns, self.Q, self.M = columns[:k], Q[:k], M[:k, :k]
+
+    def without_dust(self, w: Array, misfit: float) -> Array:
+        """Weights on the first few columns, with 0 for any that rounding alone could explain."""
+        problem, columns, M = self.problem, self.columns[: len(w)], self.M[: len(w), : len(w)]
+        effect = np.abs(w) * problem.sizes[columns]
+        (faint,) = (effect <= 1e-9 * effect.sum() + problem.y_noise).nonzero()
+        if not len(faint):
+            return w
+        # The nearer a column is to the others, the longer its part of M, which magnifies errors.
+        noise, reach = problem.noise[columns], lengths(M[:, faint])
+        own, lean = (M[:, faint] / reach).T, w[faint] / reach
+        dust = np.abs(lean) <= problem.y_noise + (np.abs(w) + misfit * np.abs(own @ M)) @ noise
+        w = w - np.linalg.lstsq(own[dust], lean[dust])[0] @ M  # the others take up their share
+        w[faint[dust]] = 0
+        return w
 
     def add(self, j: int) -> bool:
         """Take in column j, unless the others span it up to rounding. Says whether it was taken."""

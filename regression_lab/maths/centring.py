@@ -5,12 +5,13 @@ on centred data, with no intercept, and b follows.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from .fits import Fit
 from .inputs import Array, Indices
-from .rounding import EPS, ROUNDING, lengths, norm
+from .rounding import EPS, ROUNDING, ROUNDING_32, lengths, norm
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,12 @@ class Problem:
     y_mean: float
     scales: Array
 
+    @cached_property
+    @np.errstate(all="ignore")
+    def gram(self) -> Array:
+        """ΦᵀΦ. It may overflow, which `well_conditioned` will notice."""
+        return self.Phi.T @ self.Phi
+
     def only(self, columns: Indices | list[int]) -> "Problem":
         """The same problem on some of its columns. Restore the weights through the whole one."""
         Phi, sizes, noise = self.Phi[:, columns], self.sizes[columns], self.noise[columns]
@@ -42,16 +49,21 @@ class Problem:
         return Fit(w, float(b))
 
 
-def centre(Phi: Array, y: Array, intercept: bool, standardize: bool = False) -> Problem:
-    """The problem to solve for w. A column that is constant up to rounding counts as constant."""
-    n, d = Phi.shape
-    scales, y_noise = np.ones(d), ROUNDING * norm(y)
+def centre(
+    Phi: Array, y: Array, intercept: bool, standardize: bool = False, rank: bool = True
+) -> Problem:
+    """The problem to solve for w. Without `rank`, skip the slow look for float32 collinearity."""
+    (n, d), single, Phi = Phi.shape, Phi.dtype == np.float32, Phi.astype(float, copy=False)
+    scales, y_noise, coarse = np.ones(d), ROUNDING * norm(y), np.zeros(d)
+    if single:  # float32 rounds coarsely, but it holds whole numbers up to 2²⁴ exactly
+        whole = (Phi[0] % 1 == 0) & (np.abs(Phi[0]) <= 2**24)
+        whole[whole] = (np.rint(Phi[:, whole]) == Phi[:, whole]).all(axis=0)
+        coarse[~whole] = ROUNDING_32
     if intercept or standardize:
         centred, means = _subtract_mean(Phi)
         sizes = lengths(centred)
-        constant = sizes <= ROUNDING * n**0.5 * np.abs(means)
-        if constant.any():
-            centred[:, constant] = sizes[constant] = 0
+        constant = sizes <= (ROUNDING + coarse) * n**0.5 * np.abs(means)  # up to rounding
+        centred[:, constant] = sizes[constant] = 0
         if standardize:
             scales = np.where(constant, 1.0, sizes / n**0.5)
             centred /= scales
@@ -62,8 +74,23 @@ def centre(Phi: Array, y: Array, intercept: bool, standardize: bool = False) -> 
         Phi = Phi / scales if standardize else Phi
         sizes, means, y_mean = lengths(Phi), np.zeros(d), np.zeros(())
     # Each entry was rounded before we saw it, and a sum over n rows adds more error.
-    noise = (ROUNDING + n / 4 * EPS) * sizes + ROUNDING * n**0.5 * np.abs(means) / scales
-    return Problem(Phi, y, sizes, noise, y_noise, n - bool(intercept), means, float(y_mean), scales)
+    before = sizes + n**0.5 * np.abs(means) / scales
+    noise, max_rank = ROUNDING * before + n / 4 * EPS * sizes, n - bool(intercept)
+    problem = Problem(Phi, y, sizes, noise, y_noise, max_rank, means, float(y_mean), scales)
+    if rank and single and _has_gap(problem, np.where(coarse * sizes, before, sizes)):
+        return replace(problem, noise=noise + coarse * before)
+    return problem
+
+
+def _has_gap(problem: Problem, sizes: Array) -> bool:
+    """Whether some directions are as short as float32's rounding, and the rest 10⁴ times longer.
+
+    A polynomial's directions fade with no such gap. Then there is nowhere to cut, and all are kept.
+    """
+    A, scale = problem.Phi, 1 / np.where(sizes > 0, ROUNDING_32 * sizes, np.inf)
+    gram = A * scale**2 @ A.T if len(sizes) > len(A) else problem.gram * np.outer(scale, scale)
+    s2 = np.linalg.eigvalsh(gram)
+    return bool((s2 > 1).sum() == (s2 > 1e8).sum() < min(problem.max_rank, (sizes > 0).sum()))
 
 
 def _subtract_mean(A: Array) -> tuple[Array, Array]:

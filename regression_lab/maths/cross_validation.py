@@ -7,21 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import (
-    Array,
-    Indices,
-    as_count,
-    as_data,
-    as_indices,
-    as_penalties,
-    as_vector,
-    require_range,
-)
+from .inputs import Array, Indices, as_count, as_data, as_indices, as_penalties, as_vector
 from .lasso import lasso, lasso_path
 from .least_squares import ols
 from .leave_one_out import leave_one_out
 from .ridge import ridge, ridge_path
-from .rounding import lengths, norm
+from .rounding import lengths, norm, require_range
 
 Folds = int | str | Iterable[ArrayLike]
 
@@ -69,14 +60,13 @@ def cross_validate(
             "model must be a function of (Phi, y, lam), such as rl.ridge or rl.lasso. "
             "For least squares, use rl.ridge with lams=[0]."
         )
-    Phi, y = as_data(Phi, y)
-    lams = as_penalties(lams)
+    (Phi, y), lams = as_data(Phi, y), as_penalties(lams)
+    require_range(norm(y), norm(y), "The square of y")
     loo = isinstance(folds, str) and folds == "loo" and len(y) > 1
     # Standardising gives each fold its own units, and then no shortcut is exact.
     if model is ridge and loo and not options.get("standardize"):
         options.pop("standardize", None)
-        require_range(norm(y), norm(y), "The square of y")
-        squares = leave_one_out(Phi, y, lams, **options) ** 2
+        squares = leave_one_out(Phi, y, lams, **options)
         return CrossValidation(lams, squares.mean(axis=0), standard_error(squares))
 
     def predict(Phi_train: Array, y_train: Array, Phi_test: Array) -> Array:
@@ -93,11 +83,9 @@ def held_out_error(
     predict: Callable[[Array, Array, Array], Array], Phi: Array, y: Array, folds: list[Indices]
 ) -> tuple[Array, Array]:
     """The mean squared error over all held-out rows, and its standard error, for k models."""
-    require_range(norm(y), norm(y), "The square of y")
     errors = []
     for test in folds:
-        train = np.ones(len(y), dtype=bool)
-        train[test] = False
+        train = np.delete(np.arange(len(y)), test)
         squares = (predict(Phi[train], y[train], Phi[test]) - y[test, None]) ** 2
         errors.append(squares.mean(axis=0))
     mse = np.average(errors, axis=0, weights=[len(test) for test in folds])

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, as_count, as_matrix, as_number, as_real, as_vector
+from .inputs import Array, as_count, as_matrix, as_number, as_vector
 
 
 def polynomial(x: ArrayLike, degree: int) -> Array:
@@ -23,16 +23,10 @@ def gaussian_bumps(x: ArrayLike, centres: ArrayLike, width: float) -> Array:
 
 def exponential(t: ArrayLike, rate: float) -> Array:
     """The one column exp(−rate·t), (n, 1)."""
-    return np.exp(-as_real(rate, "rate") * as_vector(t, "t")[:, None])
+    return np.exp(-as_number(rate, "rate", signed=True) * as_vector(t, "t")[:, None])
 
 
 def products(Phi: ArrayLike) -> Array:
     """The columns themselves, then column i × column j for i ≤ j: (n, d + d(d + 1)/2)."""
-    columns = as_matrix(Phi).T.copy()
-    d, n = columns.shape
-    result, start = np.empty((d + d * (d + 1) // 2, n)), d
-    result[:d] = columns
-    for i in range(d):
-        np.multiply(columns[i], columns[i:], out=result[start : start + d - i])
-        start += d - i
-    return result.T
+    columns = as_matrix(Phi).T.astype(float, order="C")
+    return np.vstack([columns, *(column * columns[i:] for i, column in enumerate(columns))]).T

@@ -1,7 +1,7 @@
 """What fitting gives back: one linear model, or one for each λ."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,7 +34,7 @@ class Path:
     lams: Array
     w: Array
     b: Array
-    _fits: Callable[[Array], tuple[Array, Array]] = field(repr=False)
+    _fits: Callable[[Array], tuple[Array, Array]]  # w and b at any values of λ
 
     def at(self, lam: float) -> Fit:
         """The exact fit at any λ, whether or not it is one of `lams`."""

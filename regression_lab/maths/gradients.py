@@ -17,8 +17,7 @@ def numerical_gradient(f: Callable[[Array], ArrayLike], w: ArrayLike) -> Array:
         # A long step feels the curvature, and a short one the rounding. This balances the two.
         h = EPS ** (1 / 3) * max(abs(w[i]), 1)
         up, down = w.copy(), w.copy()
-        up[i] += h
-        down[i] -= h
+        up[i], down[i] = w[i] + h, w[i] - h
         rise = as_array(f(up), "f(w)") - as_array(f(down), "f(w)")
         if rise.size != 1:
             raise ValueError(f"f must give one number, but gave shape {rise.shape}. Sum it?")

@@ -16,17 +16,16 @@ import numpy as np
 from .basis import Basis
 from .centring import Problem
 from .inputs import Array
-from .rounding import ROUNDING, TIE, norm
+from .rounding import ROUNDING, TIE, first_largest, norm
 
 
 def knots(problem: Problem, stop: float = 0.0) -> tuple[Array, Array]:
     """The falling λ (k,) at which the path bends, down to `stop`, and the weights (k, d) there."""
     Phi, y, sizes = problem.Phi, problem.y, problem.sizes
     d, y_size = len(sizes), norm(y)
-    c_noise, negligible = 4 * ROUNDING * sizes, problem.y_noise + 3e-13 * y_size
+    c_noise, negligible = 4 * ROUNDING * sizes, 100 * problem.y_noise + 3e-11 * y_size
     basis, signs, w, c = Basis(problem), np.zeros(d), np.zeros(d), 2 * y @ Phi
-    lam = 2 * np.abs(c).max(initial=0)  # safely above the first knot
-    if lam == 0:
+    if not (lam := 2 * np.abs(c).max(initial=0)):  # otherwise, safely above the first knot
         return np.zeros(1), w[None]
     path: dict[float, Array] = {}
     taken: set[tuple[int, int]] = set()
@@ -34,11 +33,10 @@ def knots(problem: Problem, stop: float = 0.0) -> tuple[Array, Array]:
         # Aim at least squares, with weights w0 and correlations c0. Rounding error counts as 0.
         active, Q = basis.columns, basis.Q
         sign, now, Qy = signs[active], w[active], Q @ y
-        w0, residual = Qy @ basis.M, y - Qy @ Q
+        residual = y - Qy @ Q
         residual -= (Q @ residual) @ Q
-        misfit, effect = norm(residual), np.abs(w0) * sizes[active]
+        w0 = basis.without_dust(Qy @ basis.M, misfit := norm(residual))
         perfect = misfit <= problem.y_noise + np.abs(w0) @ problem.noise[active]
-        w0[effect <= negligible + ROUNDING * effect.sum()] = 0
         c0 = np.zeros(d) if perfect else (2 * residual) @ Phi
         c0[np.abs(c0) <= misfit * c_noise] = 0
 
@@ -51,7 +49,7 @@ def knots(problem: Problem, stop: float = 0.0) -> tuple[Array, Array]:
 
         # One event at a time, the least index first, and none twice: ties cannot go in circles.
         state = hash(active.tobytes() + sign.tobytes())
-        while odds[j := int(odds.argmin())] < np.inf:
+        while odds[j := first_largest(-odds)] < np.inf:
             if (state, j) not in taken and (signs[j] or basis.add(j)):
                 break
             odds[j] = np.inf
@@ -59,11 +57,13 @@ def knots(problem: Problem, stop: float = 0.0) -> tuple[Array, Array]:
 
         left = 1 / (1 + odds[j])
         walked = odds[j] * left if left else 1.0
-        if walked > TIE or walked * effect.sum() > 100 * negligible:  # else it is the same knot
+        if walked > TIE or walked * np.abs(w0) @ sizes[active] > negligible:  # else the same knot
             if path and lam <= stop:
                 break
             lam, c = min(left * lam, math.nextafter(lam, 0)), left * c + walked * c0
             moved = left * now + walked * w0
+            if np.count_nonzero(sign * moved <= 1e-9 * sign * now) > (signs[j] != 0):  # a tie
+                moved = basis.without_dust(moved, y_size)
             w = path[lam] = np.zeros(d)
             w[active] = np.where(sign * moved > 1e-11 * left * sign * now, moved, 0)
             if lam == 0:
@@ -74,3 +74,16 @@ def knots(problem: Problem, stop: float = 0.0) -> tuple[Array, Array]:
         else:
             signs[j] = np.sign(c0[j])
     return np.array(list(path)), np.array(list(path.values()))
+
+
+def between_knots(problem: Problem, bends: Array, w: Array, lams: Array) -> tuple[Array, Array]:
+    """w (k, d) and b (k,) at each λ. The path is straight between knots, so this is exact."""
+    bends, w = (bends, w) if lams.min() >= bends[-1] else knots(problem, lams.min())
+    # A λ within rounding of a knot is that knot, so that its zeros stay exact.
+    noise = 100 * problem.y_noise * float(problem.sizes.min(where=problem.sizes > 0, initial=1e300))
+    tie = TIE * lams + np.minimum(noise, 1e-9 * lams)
+    below = np.searchsorted(-bends, -lams - tie)
+    above = np.maximum(below - 1, 0)
+    gap = np.where(below > 0, bends[above] - bends[below], np.inf)
+    share = np.where(lams > bends[below] + tie, (lams - bends[below]) / gap, 0)[:, None]
+    return problem.restore(share * w[above] + (1 - share) * w[below])

@@ -34,7 +34,6 @@ def cooks_distance(Phi: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> A
 
 def _hat(problem: Problem, intercept: bool) -> tuple[Array, Array]:
     """U, whose columns span the centred features, and the diagonal of UUᵀ + 11ᵀ/n."""
-    U, _, _ = svd(problem)
-    U = np.linalg.qr(U).Q  # orthonormal to the last digit, so that a leverage of 1 can be told
+    U = np.linalg.qr(svd(problem)[0]).Q  # orthonormal to the last digit, so that h = 1 can be told
     h = np.sum(U**2, axis=1) + intercept / len(U)
     return U, np.where(h > 1 - 1e-13, 1.0, h)

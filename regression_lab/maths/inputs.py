@@ -1,6 +1,5 @@
 """Turn what the caller gave into float arrays, or say what is wrong with it and how to mend it."""
 
-import math
 import operator
 from typing import Any
 
@@ -11,15 +10,16 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 
-def as_array(values: ArrayLike, name: str) -> Array:
+def as_array(values: ArrayLike, name: str, *, keep_float32: bool = False) -> Array:
     """Finite float64 values of any shape. May be the caller's own array: never write to it."""
     try:
         array = np.asarray(values)
     except ValueError:
         raise ValueError(f"The rows of {name} differ in length. Make them equally long.") from None
     if array.dtype.kind not in "biuf":
-        array = _from_objects(array, name)
-    array = array.astype(np.float64, copy=False)
+        _require_numbers(array, name)
+    if not (keep_float32 and array.dtype == np.float32):
+        array = array.astype(np.float64, copy=False)
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         place = _place(np.argwhere(np.ma.getmaskarray(values))[0])
         raise ValueError(f"{name} has a masked value{place}. Drop it or fill it in.")
@@ -31,23 +31,18 @@ def as_array(values: ArrayLike, name: str) -> Array:
     return array
 
 
-def _from_objects(array: NDArray[Any], name: str) -> Array:
+def _require_numbers(array: NDArray[Any], name: str) -> None:
     if array.dtype.kind in "US":
         raise TypeError(f"{name} holds text. Convert it to numbers, or to 0/1 indicator columns.")
     if array.dtype.kind != "O":
         raise TypeError(f"{name} holds {array.dtype} values. Convert them to real numbers.")
-    numbers = np.empty(array.shape)
     for index, value in np.ndenumerate(array):
-        if isinstance(value, str | bytes | complex | np.complexfloating) or not hasattr(
-            value, "__float__"
-        ):
+        if isinstance(value, str | bytes | np.complexfloating) or not hasattr(value, "__float__"):
             what = "the text " if isinstance(value, str) else ""
             raise TypeError(
                 f"{name} holds {what}{value!r:.60}{_place(index)}, which is not a real number. "
                 "Convert text to numbers, and drop or fill in missing values."
             )
-        numbers[index] = value
-    return numbers
 
 
 def _place(index: Any) -> str:
@@ -57,7 +52,7 @@ def _place(index: Any) -> str:
 
 def as_matrix(values: ArrayLike, name: str = "Phi") -> Array:
     """An (n, d) array with n ≥ 1. A one-dimensional input is one column."""
-    array = as_array(values, name)
+    array = as_array(values, name, keep_float32=True)  # `centre` must know how it was rounded
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} has shape {array.shape}. It must be (n, d), one sample a row.")
     if len(array) == 0:
@@ -86,29 +81,13 @@ def as_data(Phi: ArrayLike, y: ArrayLike, name: str = "Phi") -> tuple[Array, Arr
     return Phi, y
 
 
-def as_real(value: ArrayLike, name: str) -> float:
-    """One finite number."""
-    if not (isinstance(value, float) and math.isfinite(value)):
-        array = as_array(value, name)
-        if array.ndim:
-            raise TypeError(f"{name} must be one number, not an array of shape {array.shape}.")
-        value = float(array)
-    return float(value)
-
-
-def as_number(value: ArrayLike, name: str, *, positive: bool = False) -> float:
-    """One finite number that is at least 0, or above 0 if it must be `positive`."""
-    value = as_real(value, name)
-    if value < 0 or (positive and value == 0):
-        raise ValueError(f"{name} must be {'positive' if positive else '0 or more'}, not {value}.")
-    return value
-
-
-def require_range(a: float, b: ArrayLike, what: str) -> None:
-    """Refuse units in which a·b cannot be held in a float. Zeros are harmless."""
-    b = np.atleast_1d(b)
-    if a and (np.abs(math.log10(a) + np.log10(b[b > 0])) > 305).any():
-        raise ValueError(f"{what} is beyond floating point (1e±305). Rescale to milder units.")
+def as_number(value: Any, name: str, *, positive: bool = False, signed: bool = False) -> float:
+    """One finite number: at least 0 unless it may be `signed`, and above 0 if `positive`."""
+    if (number := as_array(value, name)).ndim:
+        raise TypeError(f"{name} must be one number, not an array of shape {number.shape}.")
+    if (number < 0 and not signed) or (positive and number == 0):
+        raise ValueError(f"{name} must be {'positive' if positive else '0 or more'}, not {number}.")
+    return float(number)
 
 
 def as_penalties(lams: ArrayLike, name: str = "lams") -> Array:

@@ -38,8 +38,7 @@ def regression_tree(x: ArrayLike, y: ArrayLike, depth: int) -> Predictor:
 
 def _best_cut(x: Array, y: Array) -> int:
     """How many points go to the left. Equal x stay together."""
-    n = len(y)
-    left = np.arange(1, n)
+    n, left = len(y), np.arange(1, len(y))
     gain = (y[:-1] - y.sum() / n).cumsum() ** 2 / (left * (n - left))
     gain[x[:-1] == x[1:]] = -1
     return int(gain.argmax()) + 1

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .centring import Problem, centre
-from .decompositions import compress, safe_gram, solve, solve_with_corrections, svd
+from .decompositions import compress, normal_equations, svd
 from .fits import Fit
 from .inputs import Array, as_data
-from .rounding import precise_product
+from .rounding import norm, precise_product
 
 POLISH_LIMIT = 10_000  # entries of Phi; the arithmetic that polishes a fit is slow
 
@@ -30,18 +30,14 @@ def ols(Phi: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> Fit:
         pull = precise_product(A.T[:-1], residual)[0] + remainder @ A[:, :-1]
         step = inverse(pull[:-1] - pull[-1] * problem.means)
         shift = pull[-1] / len(y) - step @ problem.means if intercept else 0.0
-    return Fit(fit.w + step, float(fit.b + shift)) if np.isfinite(step).all() else fit
+        sound = norm(Phi @ step + shift) <= 2 * norm(residual)  # or else it is only rounding error
+    return Fit(fit.w + step, float(fit.b + shift)) if sound else fit
 
 
 def least_squares(problem: Problem) -> tuple[Array, Callable[[Array], Array]]:
     """The shortest best w, and a function that multiplies by (ΦᵀΦ)⁻¹ as far as that exists."""
-    Phi, y = problem.Phi, problem.y
-    gram = safe_gram(Phi, problem.noise) if Phi.shape[1] <= problem.max_rank else None
-    if gram is not None:
-        return solve(gram, Phi.T @ y), lambda v: solve(gram, v)
-    if corrected := solve_with_corrections(problem, 0.0):
-        return corrected[0], lambda v: solve(corrected[1], v)
+    if solution := normal_equations(problem, 0.0):
+        return solution
     # With Φ = U diag(s) Vᵀ, the formula becomes V diag(1/s) Uᵀy, and ΦᵀΦ is never formed.
-    problem = compress(problem)
-    U, s, V = svd(problem)
+    U, s, V = svd(problem := compress(problem))
     return V @ (U.T @ problem.y / s), lambda v: V @ (V.T @ v / s / s)

@@ -15,7 +15,7 @@ LEAST_SLACK = 1e-5  # dividing by a smaller 1 − h would leave too few digits: 
 
 
 def leave_one_out(Phi: Array, y: Array, lams: Array, intercept: bool = True) -> Array:
-    """The error (n, k) on each row of the ridge fit to all the others, at each λ."""
+    """The squared error (n, k) on each row of the ridge fit to all the others, at each λ."""
     problem = centre(Phi, y, intercept)
     U, s, _ = svd(problem)
     n, Uy = len(y), U.T @ problem.y
@@ -33,8 +33,7 @@ def leave_one_out(Phi: Array, y: Array, lams: Array, intercept: bool = True) -> 
     for i in np.flatnonzero(slack[:, lams.argmin()] < LEAST_SLACK):
         path = ridge_path(np.delete(Phi, i, axis=0), np.delete(y, i), lams, intercept=intercept)
         residual[i], slack[i] = y[i] - path.predict(Phi[i : i + 1])[0], 1
-    residual /= slack
-    return residual
+    return (residual / slack) ** 2
 
 
 def _with_leverage_one(U: Array, s: Array, Uy: Array, lams: Array) -> tuple[Array, Array]:

@@ -28,24 +28,20 @@ def graded_svd(Phi: Array, compressed: Problem) -> tuple[Array, Array, Array]:
 
 def _independent_columns(problem: Problem) -> tuple[Indices, Indices]:
     """Columns that span the rest, longest first, and how many of them each column needs."""
-    rest, noise = problem.Phi.copy(), problem.noise
-    basis: list[int] = []
-    depth = np.zeros(len(noise), dtype=np.intp)
-    alive = np.ones(len(noise), dtype=bool)
-    for _ in range(problem.max_rank):
+    rest, noise, d = problem.Phi.copy(), problem.noise, len(problem.noise)
+    basis, depth, alive = np.zeros(0, np.intp), np.zeros(d, np.intp), np.ones(d, bool)
+    shares = np.zeros((0, d))  # Phi = Phi[:, basis] @ shares + rest
+    while len(basis) < problem.max_rank:
         length = lengths(rest)
-        alive &= length > noise
+        alive &= length > noise + noise[basis] @ np.abs(shares)
         if not alive.any():
             break
-        j = int(np.argmax(length * alive))
-        direction = rest[:, j] / length[j]
-        along = (direction @ rest) * alive
-        rest -= direction[:, None] * along
-        noise = np.hypot(noise, along * (noise[j] / length[j]))
-        depth += alive
-        alive[j] = False
-        basis.append(j)
-    return np.array(basis, dtype=np.intp), depth
+        j = np.argmax(length * alive)
+        along = (rest[:, j] / length[j]) @ rest * alive / length[j]
+        rest -= np.outer(rest[:, j], along)
+        shares = np.vstack([shares - np.outer(shares[:, j], along), along])
+        basis, depth, alive[j] = np.append(basis, j), depth + alive, False
+    return basis, depth
 
 
 def _jacobi_svd(A: Array) -> tuple[Array, Array, Array]:

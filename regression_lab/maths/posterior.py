@@ -21,8 +21,7 @@ class Posterior:
 def posterior(Phi: ArrayLike, y: ArrayLike, sigma: float, tau: float) -> Posterior:
     """Mean (ΦᵀΦ + λI)⁻¹Φᵀy, which is ridge with λ = σ²/τ², and covariance σ²(ΦᵀΦ + λI)⁻¹."""
     sigma, tau = as_number(sigma, "sigma", positive=True), as_number(tau, "tau", positive=True)
-    lam = (sigma / tau) ** 2
-    problem = compress(centre(*as_data(Phi, y), intercept=False))
+    problem, lam = compress(centre(*as_data(Phi, y), intercept=False)), (sigma / tau) ** 2
     U, s, V = svd(problem)
     mean = V @ (s / (s**2 + lam) * (U.T @ problem.y))
     seen = V * sigma / np.sqrt(s**2 + lam)

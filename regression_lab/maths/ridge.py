@@ -3,11 +3,13 @@
 With the SVD Φ = U diag(s) Vᵀ that is w = V diag(s/(s² + λ)) Uᵀy, so one SVD serves every λ.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .centring import centre
-from .decompositions import compress, safe_gram, solve, solve_with_corrections, svd
+from .centring import Problem, centre
+from .decompositions import compress, normal_equations, svd
 from .fits import Fit, Path
 from .inputs import Array, as_data, as_matrix, as_number, as_penalties
 
@@ -18,20 +20,11 @@ def ridge(
     """The ridge fit, with w in the caller's units. At λ = 0, the shortest least-squares fit."""
     lam = as_number(lam, "lam")
     problem = centre(*as_data(Phi, y), intercept, standardize)
-    n, d = problem.Phi.shape
-    if d <= n:
-        gram = safe_gram(problem.Phi, problem.noise, lam)  # ΦᵀΦ + λI
-        if gram is not None:
-            return problem.fit(solve(gram, problem.Phi.T @ problem.y))
-        if corrected := solve_with_corrections(problem, lam):
-            return problem.fit(corrected[0])
-    else:
-        # Φᵀ(ΦΦᵀ + λI)⁻¹y is the same w, from a smaller matrix.
-        gram = safe_gram(problem.Phi.T, problem.noise.max(), lam, centred_rows=intercept)
-        if gram is not None:
-            return problem.fit(problem.Phi.T @ solve(gram, problem.y))
-    # The matrix is too close to singular to be trusted, but the SVD does not mind.
-    return ridge_path(Phi, y, [lam], intercept=intercept, standardize=standardize).at(lam)
+    if solution := normal_equations(problem, lam):
+        return problem.fit(solution[0])
+    # ΦᵀΦ + λI is too close to singular to be trusted, but the SVD does not mind.
+    U, s, V = svd(problem := compress(problem))
+    return problem.fit(V @ (shrinkage(s, np.array([lam]))[0] * (U.T @ problem.y) / s))
 
 
 def ridge_path(
@@ -45,17 +38,17 @@ def ridge_path(
     """The ridge fit at each λ. By default, at 100 falling values that span the whole path."""
     problem = compress(centre(*as_data(Phi, y), intercept, standardize))
     U, s, V = svd(problem)
-    Uy = U.T @ problem.y
-
-    def fits(lams: Array) -> tuple[Array, Array]:
-        # w = V diag(s/(s² + λ)) Uᵀy: the least-squares weights Uᵀy/s, each shrunk by s²/(s² + λ).
-        return problem.restore((shrinkage(s, lams) * Uy / s) @ V.T)
-
+    # Least squares has the weight Uᵀy/s along each column of V. Ridge shrinks it by s²/(s² + λ).
+    fits = partial(_shrunk, problem, U.T @ problem.y / s, s, V)
     if lams is None:
         ends = np.clip([s.max(), s.min()] if len(s) else [1, 1], 1e-150, 1e150) ** 2
         lams = np.geomspace(1e3 * ends[0], 1e-3 * ends[1], 100)
     lams = as_penalties(lams)
     return Path(lams, *fits(lams), fits)
+
+
+def _shrunk(problem: Problem, along: Array, s: Array, V: Array, lams: Array) -> tuple[Array, Array]:
+    return problem.restore((shrinkage(s, lams) * along) @ V.T)
 
 
 def shrinkage(s: Array, lams: Array) -> Array:

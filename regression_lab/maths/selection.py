@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .all_subsets import search_all
+from . import all_subsets
 from .basis import Basis
 from .centring import Problem, centre
 from .cross_validation import Folds, held_out_error, split
@@ -18,7 +18,7 @@ from .decompositions import compress
 from .fits import Fit
 from .inputs import Array, as_count, as_data, as_indices
 from .least_squares import least_squares
-from .rounding import first_largest, lengths
+from .rounding import first_largest, lengths, norm, require_range
 
 Subsets = list[list[int]]
 
@@ -37,46 +37,7 @@ class Selection:
         return f"Selection(size={self.size}, columns={self.subsets[self.size]})"
 
 
-def _search_forwards(problem: Problem, keep: list[int], max_size: int) -> Subsets:
-    basis, subsets = Basis(problem, keep), [keep]
-    # `rest` is the part of each column that the chosen ones cannot imitate.
-    rest = problem.Phi - basis.Q.T @ (basis.Q @ problem.Phi)
-    residual = problem.y - basis.Q.T @ (basis.Q @ problem.y)
-    while len(subsets[-1]) < max_size:
-        length = lengths(rest)
-        # Adding a column lowers the squared error by the square of this.
-        gain = np.abs(residual @ rest) / np.where(length > problem.noise, length, np.inf)
-        gain[gain <= problem.y_noise] = 0
-        gain[subsets[-1]] = -1
-        while not (added := basis.add(j := first_largest(gain))) and gain[j] > 0:
-            gain[j] = 0  # it was only rounding error
-        if added:
-            new = basis.Q[-1]
-            rest -= new[:, None] * (new @ rest)
-            residual -= new * (new @ residual)
-        subsets.append([*subsets[-1], j])
-    return subsets
-
-
-def _search_backwards(problem: Problem, keep: list[int], max_size: int) -> Subsets:
-    free = [j for j in range(problem.Phi.shape[1]) if j not in keep]
-    basis = Basis(problem, keep + free)
-    # A column that earlier ones can imitate costs nothing to drop.
-    dropped = sorted(set(free) - set(basis.columns), reverse=True)
-    while len(dropped) < len(free):
-        # Dropping a column raises the squared error by the square of this.
-        cost = np.abs(basis.Q @ problem.y @ basis.M) / lengths(basis.M)
-        cost[cost <= 4 * problem.y_noise] = 0
-        cost[: len(cost) - len(free) + len(dropped)] = np.inf  # the kept columns come first
-        dropped.append(basis.columns[first_largest(-cost)])
-        basis.remove(dropped[-1])
-    dropped.reverse()
-    return [keep + dropped[:k] for k in range(max_size - len(keep) + 1)]
-
-
-def _selector(
-    name: str, search: Callable[[Problem, list[int], int], Subsets], summary: str
-) -> Callable[..., Selection]:
+def _selector(search: Callable[[Problem, list[int], int], Subsets]) -> Callable[..., Selection]:
     """A public call that cross-validates `search`, which gives one subset of each size."""
 
     def select(
@@ -90,6 +51,7 @@ def _selector(
         intercept: bool = True,
     ) -> Selection:
         Phi, y = as_data(Phi, y)
+        require_range(norm(y), norm(y), "The square of y")
         n, d = Phi.shape
         kept = as_indices(keep, "keep", d).tolist()
         largest = max(n - 1, len(kept)) if max_size is None else max_size
@@ -116,15 +78,49 @@ def _selector(
         found = [tuple(sorted(map(int, subset))) for subset in subsets]
         return Selection(found, mse, se, size, Fit(w[size], float(b[size])))
 
-    select.__name__ = select.__qualname__ = name
-    select.__doc__ = f"{summary}\n\n{__doc__}"
+    select.__name__ = select.__qualname__ = search.__name__
+    select.__doc__ = f"{search.__doc__}\n\n{__doc__}"
     return select
 
 
-forward_selection = _selector(
-    "forward_selection", _search_forwards, "Keep adding the column that lowers the error most."
-)
-backward_elimination = _selector(
-    "backward_elimination", _search_backwards, "Keep dropping the column that is missed least."
-)
-best_subset = _selector("best_subset", search_all, "Try every subset of each size.")
+@_selector
+def forward_selection(problem: Problem, keep: list[int], max_size: int) -> Subsets:
+    """Keep adding the column that lowers the error most."""
+    basis, subsets = Basis(problem, keep), [keep]
+    # `rest` is the part of each column that the chosen ones cannot imitate.
+    rest = problem.Phi - basis.Q.T @ (basis.Q @ problem.Phi)
+    residual = problem.y - basis.Q.T @ (basis.Q @ problem.y)
+    while len(subsets[-1]) < max_size:
+        length = lengths(rest)
+        # Adding a column lowers the squared error by the square of this.
+        gain = np.abs(residual @ rest) / np.where(length > problem.noise, length, np.inf)
+        gain[gain <= problem.y_noise] = 0
+        gain[subsets[-1]] = -1
+        while not (added := basis.add(j := first_largest(gain))) and gain[j] > 0:
+            gain[j] = 0  # it was only rounding error
+        if added:
+            new = basis.Q[-1]
+            rest -= new[:, None] * (new @ rest)
+            residual -= new * (new @ residual)
+        subsets.append([*subsets[-1], j])
+    return subsets
+
+
+@_selector
+def backward_elimination(problem: Problem, keep: list[int], max_size: int) -> Subsets:
+    """Keep dropping the column that is missed least."""
+    free = [j for j in range(problem.Phi.shape[1]) if j not in keep]
+    basis = Basis(problem, keep + free)
+    # A column that earlier ones can imitate costs nothing to drop.
+    dropped = sorted(set(free) - set(basis.columns), reverse=True)
+    while len(dropped) < len(free):
+        # Dropping a column raises the squared error by the square of this.
+        cost = np.abs(basis.Q @ problem.y @ basis.M) / lengths(basis.M)
+        cost[cost <= 4 * problem.y_noise] = 0
+        cost[: len(cost) - len(free) + len(dropped)] = np.inf  # the kept columns come first
+        dropped.append(basis.columns[first_largest(-cost)])
+        basis.remove(dropped[-1])
+    return [keep + dropped[::-1][:k] for k in range(max_size - len(keep) + 1)]
+
+
+best_subset = _selector(all_subsets.best_subset)

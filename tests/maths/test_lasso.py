@@ -113,3 +113,31 @@ def test_lq_minimiser_is_the_lasso_at_one_and_ridge_at_two(data, lam):
 def test_lq_minimiser_sees_a_tiny_weight_beside_a_huge_one():
     A, optimum = np.array([[14, -15], [-15, 188]]), np.array([0.005, -120])
     assert_allclose(rl.lq_minimiser(A, optimum, 5e-5, 0.1), optimum, rtol=0.01)
+
+
+def test_nearly_parallel_decimal_columns_give_exact_zeros(exact):
+    rng = np.random.default_rng(0)
+    for _ in range(400):
+        n, d = rng.integers(3, 8, 2)
+        Phi = rng.integers(-2, 3, (n, d)) / 100 + rng.integers(1, 10, (n, 1))
+        y = Phi @ rng.integers(-1, 2, d)
+        path = rl.lasso_path(Phi, y, intercept=False)
+        assert ((path.w == 0) | (np.abs(path.w) > 1e-10)).all()
+        assert exact.lasso_violation(Phi, y, 0, path.w[-1], intercept=False) < 1e-12
+
+
+@pytest.mark.parametrize("shape", [(150, 120), (80, 300), (2000, 70)])
+@pytest.mark.parametrize("copies", [False, True])
+def test_one_fit_is_the_paths_fit_and_takes_the_first_of_two_copies(exact, shape, copies):
+    rng, half = np.random.default_rng(0), shape[1] // 2
+    Phi = rng.normal(size=shape) + rng.normal(size=(shape[0], 1))
+    if copies:
+        Phi[:, half:] = -Phi[:, :half]
+    y = Phi[:, :20] @ rng.normal(size=20) + rng.normal(size=shape[0])
+    path = rl.lasso_path(Phi, y)
+    for lam in path.lams[0] / np.array([3, 30, 300]):
+        w, on_path = rl.lasso(Phi, y, lam).w, path.at(lam).w
+        assert exact.lasso_violation(Phi, y, lam, w) < 1e-13
+        assert_allclose(Phi @ w, Phi @ on_path, atol=1e-9)
+        assert np.count_nonzero(w) == np.count_nonzero(on_path)
+        assert not (copies and w[half:].any())

@@ -1,5 +1,7 @@
 """Least squares and ridge, against exact fractions."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -134,3 +136,60 @@ def test_with_nothing_to_fit_the_intercept_is_the_mean():
             assert not fit.w.any()
             assert fit.b == pytest.approx(3)
     assert repr(rl.ols([[5.0, 2.0]], [7.0])) == "Fit(w=[0, 0], b=7)"
+
+
+@pytest.mark.parametrize("n", [8, 5000])
+def test_columns_that_are_collinear_or_constant_in_float32_count_as_such(n):
+    rng = np.random.default_rng(n)
+    celsius, y = rng.normal(15, 3, n).astype(np.float32), rng.normal(size=n)
+    Phi = np.column_stack([celsius, 1.8 * celsius + 32, celsius + 273.15, 0.3 * celsius / celsius])
+    assert Phi.dtype == np.float32
+    ratios, slope = np.array([1, 1.8, 1, 0]), rl.ols(celsius, y).w
+    for fit in rl.ols(Phi, y), rl.ridge(Phi, y, 0):
+        assert_allclose(fit.w, slope * ratios / (ratios @ ratios), rtol=1e-3)
+    assert_allclose(rl.lasso(Phi, y, 0).w, [0, slope[0] / 1.8, 0, 0], rtol=1e-3)
+    scores = [rl.cross_validate(rl.ridge, A, y, [0]).mse for A in (Phi, celsius)]
+    assert_allclose(*scores, rtol=1e-4)
+    assert_allclose(rl.basis_pursuit(Phi[:, 0], Phi[:, 0] / 3).w, 1 / 3, rtol=1e-6)
+
+
+@pytest.mark.parametrize("ends", [(0, 1), (-1, 1), (100, 110), (1990, 2020), (2000, 2003)])
+def test_a_float32_polynomial_is_fitted_as_it_stands(ends):
+    rng = np.random.default_rng(0)
+    x, y = rng.uniform(*ends, 40), rng.normal(size=40)
+    for degree in range(1, 12):
+        Phi = rl.polynomial(x, degree).astype(np.float32)
+        assert_array_equal(rl.ols(Phi, y).w, rl.ols(Phi.astype(float), y).w)
+
+
+def test_whole_numbers_in_float32_are_exact():
+    assert rl.ols(np.float32([1e7, 1e7 + 1, 1e7 + 2]), [0, 2, 4]).w == pytest.approx(2)
+
+
+@pytest.mark.parametrize("low, high, degree", [(46, 230, 12), (0, 10, 15), (-1, 1, 30)])
+def test_raw_powers_fit_as_well_as_an_orthogonal_basis(low, high, degree):
+    rng = np.random.default_rng(30)
+    x, y = rng.uniform(low, high, 30), rng.normal(size=30)
+    Phi, best = rl.polynomial(x, degree), np.polynomial.Legendre.fit(x, y, min(degree, 24))
+    error = np.linalg.norm(y - rl.ols(Phi, y).predict(Phi))
+    assert error <= 1.001 * np.linalg.norm(y - best(x))
+
+
+@pytest.mark.parametrize("shape", [(90, 60), (60, 60), (40, 70)])
+@pytest.mark.parametrize("decades", [4, 9])
+def test_fits_follow_a_known_svd(shape, decades):
+    rng, r = np.random.default_rng(0), min(shape) - 3
+    U, V = (np.linalg.qr(rng.normal(size=(size, r))).Q for size in shape)
+    s, y = np.logspace(0, -decades, r), rng.normal(size=shape[0])
+    Phi = U * s @ V.T
+    for lam in 0, 1e-8:
+        w = V @ (s / (s**2 + lam) * (U.T @ y))
+        found = rl.ridge_path(Phi, y, [lam], intercept=False).w[0]
+        assert_allclose(found, w, atol=10.0 ** (decades - 14) * np.abs(w).max())
+    assert_allclose(rl.ols(Phi, y, intercept=False).predict(Phi), U @ (U.T @ y), atol=1e-5)
+
+
+@pytest.mark.parametrize("path, model", [(rl.ridge_path, rl.ridge), (rl.lasso_path, rl.lasso)])
+def test_a_path_survives_pickling(data, path, model):
+    copy = pickle.loads(pickle.dumps(path(*data, [50], standardize=True)))
+    assert_allclose(copy.at(1).w, model(*data, 1, standardize=True).w, rtol=1e-9)

@@ -4,7 +4,8 @@
     python tests/benchmarks/maths_speed.py --fresh    # shapes and data that nothing was tuned to
 
 Where scikit-learn offers several ways, each is timed and the quickest counts. Its iterative
-solvers keep their default tolerance, although our answers are exact.
+solvers keep their default tolerance, although our answers are exact. Times are CPU times on one
+thread, so that other work on the machine matters less.
 """
 
 import argparse
@@ -21,38 +22,77 @@ from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.tree import DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
 
-from regression_lab import maths as rl
+import regression_lab as rl
 
+# Every call is timed on the "plain" shapes. On the others, only the CORE ones, to save time.
 USUAL = {
-    "shapes": [(30, 10), (40, 64), (500, 64), (5_000, 20), (100_000, 50), (200, 5_000)],
+    "cases": {
+        "plain": [
+            (30, 10),
+            (40, 64),
+            (64, 64),
+            (500, 64),
+            (5_000, 20),
+            (100_000, 50),
+            (200, 5_000),
+        ],
+        "squarish": [(1_000, 500), (1_000, 1_000)],
+        "duplicates": [(500, 64), (5_000, 100)],
+        "mixed units": [(500, 64)],
+        "raw powers": [(30, 10), (500, 10), (20_000, 10)],
+        "diabetes products": [(40, 64)],
+        "float32": [(500, 64), (1_000, 500), (20_000, 50)],
+    },
     "correlation": 0.5,
     "seed": 0,
 }
 FRESH = {
-    "shapes": [(45, 7), (25, 90), (350, 48), (12_000, 35), (70_000, 16), (130, 3_000)],
-    "correlation": 0.7,
-    "seed": 1,
+    "cases": {
+        "plain": [(37, 8), (33, 57), (52, 51), (410, 44), (8_500, 27), (64_000, 38), (160, 3_700)],
+        "squarish": [(860, 390), (740, 770)],
+        "duplicates": [(320, 46), (3_600, 84)],
+        "mixed units": [(270, 39)],
+        "raw powers": [(44, 9), (380, 11), (13_000, 8)],
+        "diabetes products": [(55, 64)],
+        "float32": [(290, 58), (930, 410), (31_000, 33)],
+    },
+    "correlation": 0.65,
+    "seed": 2027,
 }
+CORE = ("ols", "ridge,", "lasso,", "ridge_path", "ridge leave-one-out", "lasso_path, 60")
 
 
-def make_data(n, d, correlation=0.5, seed=0):
-    """Neighbouring columns are correlated, and up to ten of them matter."""
+def make_data(n, d, correlation=0.5, seed=0, kind="plain"):
+    """Neighbouring columns are correlated, and up to ten of them matter. `kind` adds a hazard."""
     rng = np.random.default_rng(seed)
+    if kind == "raw powers":
+        x = rng.uniform(0, 10, n)
+        return rl.polynomial(x, d), np.sin(0.6 * x) + 0.3 * rng.normal(size=n)
+    if kind == "diabetes products":
+        table, rows = rl.data.load("diabetes"), rng.permutation(442)[:n]
+        Phi = np.delete(rl.products(table.Phi[rows]), 20, axis=1)  # column 20 is sex × sex
+        return (Phi - Phi.mean(axis=0)) / Phi.std(axis=0), table.y[rows]
     Phi = rng.normal(size=(n, d))
     for j in range(1, d):
         Phi[:, j] = correlation * Phi[:, j - 1] + (1 - correlation**2) ** 0.5 * Phi[:, j]
+    if kind == "duplicates":
+        Phi[:, d // 2 :] = Phi[:, : d // 2]
     used = rng.choice(d, min(10, d // 2), replace=False)
-    return Phi, Phi[:, used] @ rng.normal(size=len(used)) + rng.normal(size=n)
+    y = Phi[:, used] @ rng.normal(size=len(used)) + rng.normal(size=n)
+    if kind == "mixed units":
+        Phi *= 10 ** rng.uniform(-4, 4, d)
+    return (Phi.astype(np.float32), y.astype(np.float32)) if kind == "float32" else (Phi, y)
 
 
 def seconds(call):
     """The best of as many runs as fit in 0.15 s, and of at least two unless one takes a second."""
     times = []
     while sum(times) < 0.15 or (len(times) < 2 and sum(times) < 1):
-        start = time.perf_counter()
+        start = time.process_time()
         call()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 
@@ -60,7 +100,7 @@ def jobs(Phi, y):
     """Yield (job, our call, {peer's name: its call}) for one data set."""
     n, d = Phi.shape
     top = 2 * np.abs((y - y.mean()) @ Phi).max()
-    lam, lams, ridge_lams = top / 20, np.geomspace(top, top / 100, 60), np.geomspace(1e-2, 1e4, 100)
+    lams, ridge_lams = np.geomspace(top, top / 100, 60), np.geomspace(1e-2, 1e4, 100)
     folds = list(KFold(5, shuffle=True, random_state=0).split(Phi))
     held_out = [test for _, test in folds]
 
@@ -71,7 +111,7 @@ def jobs(Phi, y):
         return lambda: path(Phi - Phi.mean(axis=0), y - y.mean(), **options)
 
     yield "ols", lambda: rl.ols(Phi, y), fit(sk.LinearRegression())
-    yield "ridge", lambda: rl.ridge(Phi, y, 1.0), fit(sk.Ridge(1.0))
+    yield "ridge, λ = 1", lambda: rl.ridge(Phi, y, 1.0), fit(sk.Ridge(1.0))
     yield (
         "ridge_path, 100 λ",
         lambda: rl.ridge_path(Phi, y, ridge_lams),
@@ -92,11 +132,12 @@ def jobs(Phi, y):
             lambda: rl.cross_validate(rl.ridge, Phi, y, ridge_lams[::5], folds=held_out),
             fit(sk.RidgeCV(ridge_lams[::5], cv=folds, scoring="neg_mean_squared_error")),
         )
-    alpha = lam / (2 * n)
-    peers = fit(sk.Lasso(alpha), sk.LassoLars(alpha, fit_path=False))
-    if n > d:
-        peers["Lasso, precomputed"] = lambda: sk.Lasso(alpha, precompute=True).fit(Phi, y)
-    yield "lasso", lambda: rl.lasso(Phi, y, lam), peers
+    for share in 20, 200:  # of the λ at which w = 0; the smaller leaves many more weights
+        lam, alpha = top / share, top / share / (2 * n)
+        peers = fit(sk.Lasso(alpha), sk.LassoLars(alpha, fit_path=False))
+        if n > d:
+            peers["Lasso, precomputed"] = fit(sk.Lasso(alpha, precompute=True))["Lasso"]
+        yield f"lasso, λ = top/{share}", lambda lam=lam: rl.lasso(Phi, y, lam), peers
     yield (
         "lasso_path, every knot",
         lambda: rl.lasso_path(Phi, y),
@@ -175,31 +216,35 @@ def jobs_of_one_variable(x, y):
         )
 
 
-def speed_table(shapes, correlation, seed):
-    print("| Call | n×d | Ours, ms | scikit-learn, ms | Its call | Times as fast |")
+def speed_table(cases, correlation, seed):
+    print("| Call | Data | Ours, ms | scikit-learn, ms | Its call | Times as fast |")
     print("|---|---|--:|--:|---|--:|")
-    rows = []
-    for n, d in shapes:
-        for job, call, peers in jobs(*make_data(n, d, correlation, seed)):
-            ours = seconds(call)
+    rows, classroom = [], []
+    for kind, n, d in [(kind, *shape) for kind, shapes in cases.items() for shape in shapes]:
+        for job, call, peers in jobs(*make_data(n, d, correlation, seed, kind)):
+            if kind != "plain" and not job.startswith(CORE):
+                continue
+            ours, data = seconds(call), f"{n:,}×{d:,} {kind}"
             theirs, peer = min((seconds(call), name) for name, call in peers.items())
-            rows.append((theirs / ours, job, n, d))
+            rows.append((theirs / ours, job, data))
+            classroom += rows[-1:] if n <= 500 and d <= 64 else []
             times = f"{1e3 * ours:,.2f} | {1e3 * theirs:,.2f}"
-            print(f"| {job} | {n:,}×{d:,} | {times} | {peer} | {theirs / ours:.1f} |", flush=True)
+            print(f"| {job} | {data} | {times} | {peer} | {theirs / ours:.2f} |", flush=True)
 
     def worst(prefix):
-        return min(r for r in rows if r[1].startswith(prefix) and r[2] <= 500 and r[3] <= 64)
+        return min(row for row in classroom if row[1].startswith(prefix))
 
-    fits = [r[0] for r in rows if r[1] in ("ols", "ridge", "lasso")]
+    fits = [row[0] for row in rows if row[1].startswith(CORE[:3])]
     print("\n| Measure | Times as fast | Target | |\n|---|--:|--:|---|")
     for name, (ratio, *where), target in [
         ("Geometric mean", [statistics.geometric_mean(r[0] for r in rows)], 2),
         ("Geometric mean of single fits alone", [statistics.geometric_mean(fits)], 2),
         ("Worst", min(rows), 0.5),
+        *(("Also below half", row, 0.5) for row in sorted(rows)[1:] if row[0] < 0.5),
         ("Worst classroom leave-one-out", worst("ridge leave-one-out"), 10),
         ("Worst classroom forward selection", worst("forward_selection"), 20),
     ]:
-        place = " ({}, {:,}×{:,})".format(*where) if where else ""
+        place = " ({}; {})".format(*where) if where else ""
         print(
             f"| {name}{place} | {ratio:.2f} | {target} | {'met' if ratio >= target else 'MISSED'} |"
         )
@@ -234,8 +279,8 @@ def memory_table():
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--fresh", action="store_true", help="use the second set of shapes")
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="sklearn")
+    with warnings.catch_warnings(), threadpool_limits(1):
+        warnings.simplefilter("ignore")  # scikit-learn and scipy warn of ill-conditioned data
         speed_table(**(FRESH if parser.parse_args(arguments).fresh else USUAL))
     memory_table()
 

@@ -76,14 +76,15 @@ function handles(box, control, moved) {
   const reset = make("button", box, { className: "reset", textContent: "Reset" });
   const lay = () => {
     rings.forEach((ring, k) => (ring.style.cssText = `left: ${places[k][0] * 100}%; bottom: ${places[k][1] * 100}%`));
-    reset.hidden = places === control.start;
+    reset.hidden = String(places) === String(control.start);
   };
   const put = (next) => { places = next; lay(); moved(places); };
   const rings = places.map((_, k) => {
     const name = places.length > 1 ? `${control.label} ${k + 1}` : control.label;
     const ring = make("button", box, { className: "point", ariaLabel: `${name}: drag, or use the arrow keys` });
     const move = (x, y) => put(places.with(k, [clamp(x, left, right), clamp(y, bottom, top)]));
-    ring.onpointerdown = (event) => ring.setPointerCapture(event.pointerId);
+    ring.onpointerdown = (event) => { box.held = true; ring.setPointerCapture(event.pointerId); };
+    ring.onlostpointercapture = () => { box.held = false; put([...places]); };
     ring.onmousedown = (event) => event.stopPropagation(); // or the notebook takes the focus
     ring.onpointermove = (event) => {
       if (!ring.hasPointerCapture(event.pointerId)) return;
@@ -143,7 +144,8 @@ export function mount(host, plan, ask) {
     if (closed || (asked !== null && performance.now() - asked < LOST)) return;
     const missing = (at) => !cache.has(JSON.stringify(at));
     const needed = missing(settings);
-    const wanted = needed ? [settings] : visible && !slow ? ahead().filter(missing).slice(0, 16) : [];
+    const spare = visible && !slow && !box.held; // a held point needs the kernel at a moment's notice
+    const wanted = needed ? [settings] : spare ? ahead().filter(missing).slice(0, 16) : [];
     if (!wanted.length) return;
     const [mine, known] = [++serial, stills.length];
     asked = performance.now();

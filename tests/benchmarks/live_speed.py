@@ -21,7 +21,16 @@ HERE = Path(__file__).parent
 PEERS = [HERE / f"peers/with_{name}.ipynb" for name in ("live", "bqplot", "ipympl", "interact")]
 LESSONS = sorted((HERE.parents[1] / "notebooks").glob("0*.ipynb"))
 HAND_MS = 300  # from one control to the next
-POINTER = "addEventListener('pointermove', e => { probe.input = e.timeStamp }, true)"
+# Times the moves of a held point, and counts the steps that a dragged slider really takes.
+POINTER = """
+addEventListener('pointermove', e => { probe.input = e.timeStamp }, true);
+let place;
+const where = e => e.target.parentElement.style.transform;
+addEventListener('mousedown', e => { probe.steps = 0; place = where(e) }, true);
+addEventListener('mousemove', e => {
+  if (!e.isTrusted && where(e) !== place) { probe.steps++; place = where(e) }
+});
+"""
 
 
 @contextlib.contextmanager
@@ -39,8 +48,9 @@ def distant(address, round_trip):
         far_reader, far_writer = await asyncio.open_connection(*address[7:].split(":"))
         await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
 
-    server = loop.run_until_complete(asyncio.start_server(relay, "127.0.0.1", 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    starting = asyncio.start_server(relay, "127.0.0.1", 0)
+    server = asyncio.run_coroutine_threadsafe(starting, loop).result()
     yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}" if round_trip else address
     loop.call_soon_threadsafe(server.close)
 
@@ -90,7 +100,10 @@ def after_another(page, slider):
 
 
 def drag(page, point):
-    """Median milliseconds from a move of the mouse to the picture, while a point is held."""
+    """Median milliseconds from a move of the mouse to the picture, while a point is held.
+
+    The figure's sliders are wherever the earlier measurements left them.
+    """
     point.evaluate("e => e.scrollIntoView({block: 'center'})")
     page.wait_for_timeout(1500)
     point.hover()
@@ -115,6 +128,7 @@ def visit(browser, notebook, round_trip, steps):
             for slider in page.locator(".widget-slider:visible").all():
                 row = {"slider": slider.locator(".widget-label").text_content()}
                 row |= measure(page, slider, steps)
+                row["shown"] = page.evaluate("100 * Math.min(1, probe.paints.length / probe.steps)")
                 sliders.append(row | {"after_ms": after_another(page, slider)})
             boxes = page.locator(".rl-picture", has=page.locator(".point")).all()
             points = [drag(page, box.locator(".point").first) for box in boxes]
@@ -130,23 +144,28 @@ def spread(values, worst=max):
 
 def table(results):
     print("| Notebook | Run All, s | Sliders | Key to picture, ms | Just after another control, ms "
-          "| Frames of a drag with a new picture, % | Pictures a second "
+          "| Steps of a drag that got a picture, % | Lag after a drag, ms "
           "| Dragged point, ms |")  # fmt: skip
     print("|---" * 8 + "|")
     for result in results:
         rows = result["sliders"]
-        share = [min(100, 100 * row["drag_fps"] / row["screen_fps"]) for row in rows]
         cells = [
             result["name"],
             f"{result['seconds']:.1f}",
             len(rows),
             spread(row["step_ms"] for row in rows),
             spread(row["after_ms"] for row in rows),
-            spread(share, min),
-            spread((row["drag_fps"] for row in rows), min),
+            spread((row["shown"] for row in rows), min),
+            spread(row["lag_ms"] for row in rows),
             spread(result["points"]),
         ]
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    print("\n| Dragging the peers' slider | Pictures a second | The browser's frames a second |")
+    print("|---" * 3 + "|")
+    for result in results:
+        if result["name"].startswith("with_"):
+            [row] = result["sliders"]
+            print(f"| {result['name']} | {row['drag_fps']:.0f} | {row['screen_fps']:.0f} |")
 
 
 def main(argv=None):
@@ -163,8 +182,8 @@ def main(argv=None):
         for delay in args.delays:
             print(f"\nWith {delay} ms added to each round trip: median (worst) over sliders\n")
             everything[delay] = [
-                visit(browser, path.resolve(), delay / 1000, 20 if path in PEERS else 6)
-                for path in args.notebooks
+                visit(browser, path, delay / 1000, 20 if path.parent.name == "peers" else 6)
+                for path in map(Path.resolve, args.notebooks)
             ]
             table(everything[delay])
     if args.json:

@@ -17,7 +17,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from regression_lab.widgets import cells, render
+from regression_lab.widgets import cells
 from regression_lab.widgets.controls import Draggable, check_control, describe, value_at
 from regression_lab.widgets.saving import MARK
 from regression_lab.widgets.scene import Scene
@@ -137,7 +137,7 @@ class LiveFigure:
     def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The cell's output and its metadata: the widget, and a PNG for where it cannot run."""
         data = self.box._repr_mimebundle_() | {
-            "image/png": render.png(self.scene.poster),
+            "image/png": self.scene.poster,
             "text/plain": f"<Live figure: {self.description}>",
         }
         width = round(100 * self.scene.fig.get_figwidth())

@@ -71,7 +71,10 @@ def pixels(fig: Figure, artists: Iterable[Artist], dpi: float) -> Image.Image:
     finally:
         fig.set_dpi(POINTS)
     size = int(renderer.width), int(renderer.height)
-    return Image.frombytes("RGBA", size, bytes(renderer.buffer_rgba()))
+    image = Image.frombytes("RGBA", size, renderer.buffer_rgba())
+    # Every Text keeps the last renderer that drew it, so make this one give up its megabytes.
+    RendererAgg.__init__(renderer, 1, 1, dpi)
+    return image
 
 
 def png(image: Image.Image) -> str:

@@ -91,19 +91,19 @@ class Scene:
                 "ax.plot(…), not plt.plot(…) or plt.subplots()."
             )
 
-    def _rehearse(self, start: dict[str, Any]) -> Image.Image:
-        """Fit the limits and the layout round the starting picture, then freeze them."""
+    def _rehearse(self, start: dict[str, Any]) -> str:
+        """Fit the limits and the layout to the starting picture and freeze them. Gives its PNG."""
         before = Still(self.fig)
         self._call(start)
         before.check_nothing_removed(list(drawing_order(self.fig)))
         if len(self.fig.axes) > len(set(self.fig.axes) & set(before.axes)):
             raise StillPartChanged("the layout, by adding a panel or a colour bar")
-        poster = self._whole(POSTER_DPI)
+        poster = render.png(self._whole(POSTER_DPI))
         aspects = [ax.get_aspect() for ax in before.axes]
         places = [title.get_position() for title in before.titles]
         before.holders.restore()
         self.fig.set_layout_engine("none")
-        self.fig.set_dpi(render.POINTS)
+        FigureCanvasAgg(self.fig)  # the old canvas holds the layout's pixels
         for ax, aspect in zip(before.axes, aspects, strict=True):
             ax.set(aspect=aspect, autoscale_on=False)
         for title, place in zip(before.titles, places, strict=True):

@@ -1,4 +1,4 @@
-"""Import time, a kernel's memory with each lesson open, and its growth over slider moves."""
+"""Start-up times, a kernel's memory with each lesson open, and its growth over slider moves."""
 
 import statistics
 import subprocess
@@ -11,11 +11,14 @@ import psutil
 from jupyter_client.manager import start_new_kernel
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("0*.ipynb"))
-IMPORTS = [
+PROGRAMS = [
     "import numpy",
     "import regression_lab",
     "import sklearn.linear_model",
     "from regression_lab import live",
+    "import numpy as np, regression_lab as rl; "
+    "X = np.random.default_rng(0).normal(size=(50, 100_000)); "
+    "rl.explore({'y': X[:5].sum(0) + X[5] * X[6], **dict(enumerate(X))}, 'y')",
 ]
 # Every move sets a control and draws its frame, as if the browser had kept none.
 MOVES = """
@@ -57,7 +60,7 @@ def megabytes(lesson, moves=()):
 
 def main():
     print("| A fresh Python that runs | Seconds |\n|---|---|")
-    for code in IMPORTS:
+    for code in PROGRAMS:
         print(f"| `{code}` | {statistics.median(seconds_to_run(code) for _ in range(5)):.2f} |")
     print("\n| Kernel after Run All | MB |\n|---|---|")
     for lesson in LESSONS:

@@ -7,7 +7,7 @@ from pathlib import Path
 SCRIPTS = [
     ["live_speed.py"],
     ["kernel_costs.py"],
-    ["maths_speed.py"],
+    ["maths_speed.py", "--fresh"],
     ["grading_speed.py"],
 ]
 

@@ -104,6 +104,7 @@ class Scene:
         before.holders.restore()
         self.fig.set_layout_engine("none")
         FigureCanvasAgg(self.fig)  # the old canvas holds the layout's pixels
+        self.fig.set_dpi(render.POINTS)
         for ax, aspect in zip(before.axes, aspects, strict=True):
             ax.set(aspect=aspect, autoscale_on=False)
         for title, place in zip(before.titles, places, strict=True):

@@ -47,3 +47,10 @@ def key(ax: Axes, corner: str = "upper left", **options: Any) -> None:
     """A legend of the labelled marks, for when there is no room to label them directly."""
     ground: Options = {"frameon": True, "framealpha": 0.85, "edgecolor": "none", "borderpad": 0.2}
     ax.legend(loc=corner, **ground | {"handlelength": 1.8, "labelspacing": 0.3} | options)  # type: ignore[call-overload]
+
+
+def pushed_apart(heights: np.ndarray, gap: float) -> np.ndarray:
+    """Rising heights for labels, moved up and down alike until neighbours are `gap` apart."""
+    room = gap * np.arange(len(heights))
+    free = heights - room
+    return (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2 + room

@@ -14,8 +14,10 @@ from regression_lab import pictures as draw
 from regression_lab.maths import CrossValidation
 from regression_lab.pictures.layout import power_of_ten
 from regression_lab.pictures.style import text_colour
+from regression_lab.pictures.words import pushed_apart
 
 NAMED, FAINT = 10, 200  # how many paths are named, and how many are drawn
+NAME_GAP = 0.095  # between names, as a share of the panel's height
 FONT = "DejaVu Sans"
 
 
@@ -99,12 +101,11 @@ class Board:
         draw.lines(ax, lams, c.w.T[order[len(named) : FAINT]], "guide", alpha=0.6, linewidth=0.8)
         draw.lines(ax, lams, c.w.T[named], model, alpha=1, linewidth=1.7)
 
-        # Push the names apart, upwards and downwards alike, and keep them in the panel.
+        # Push the names apart, and keep them in the panel.
         low, high = ax.get_ylim()
-        steps = 0.095 * np.arange(len(named))
-        free = (c.w[0, named] - low) / (high - low) - steps
-        free = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
-        heights = low + (high - low) * (np.clip(free, 0.05, 0.95 - steps[-1]) + steps)
+        steps = NAME_GAP * np.arange(len(named))
+        shares = pushed_apart((c.w[0, named] - low) / (high - low), NAME_GAP)
+        heights = low + (high - low) * np.clip(shares, 0.05 + steps, 0.95 - steps[::-1])
         pen: dict[str, Any] = {"size": 11, "ha": "right", "va": "center", "clip_on": True}
         words = [self._words(names[j], f"feature {j}", 20) for j in named]
         texts = [ax.text(0, 0, name, **font, **pen) for name, font in words]

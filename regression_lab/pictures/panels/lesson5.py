@@ -9,6 +9,7 @@ from matplotlib.collections import PolyCollection
 from regression_lab import pictures as draw
 from regression_lab.pictures.geometry import level_curve
 from regression_lab.pictures.layout import Panel, Panels, figure, panel, plane
+from regression_lab.pictures.words import pushed_apart
 
 BARE: Panel = {"xlabel": "", "ylabel": "", "xticks": [], "yticks": [], "frame_on": False}
 HOLLOW = {"markerfacecolor": "w", "markeredgecolor": draw.colour("lasso"), "markeredgewidth": 1}
@@ -167,10 +168,8 @@ def strips(ax: Axes, corners: np.ndarray) -> None:
 def named_paths(ax: Axes, lams: np.ndarray, w: np.ndarray, names: np.ndarray, look: str) -> None:
     """Each weight against λ, with s3 in bold. The names are pushed apart until they fit."""
     draw.lines(ax, lams, w.T, look, alpha=0.7, linewidth=np.where(names == "s3", 3, 1.3))
-    order, room = np.argsort(w[0]), 3.9 * np.arange(len(names))
-    ends = w[0, order] - room
-    heights = (np.maximum.accumulate(ends) + np.minimum.accumulate(ends[::-1])[::-1]) / 2 + room
-    for name, height in zip(names[order], heights, strict=True):
+    order = np.argsort(w[0])
+    for name, height in zip(names[order], pushed_apart(w[0, order], 3.9), strict=True):
         draw.label(ax, (lams[0], height), name, side="left", size=11)
 
 

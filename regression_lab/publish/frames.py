@@ -38,8 +38,7 @@ def _draw(figure: Any, controls: list[Positions], at: Any) -> dict[str, Any]:
 
 def _plan(figure: Any, controls: list[Positions]) -> dict[str, Any]:
     indices = [{"stops": list(range(len(c.settings))), "start": c.start} for c in controls]
-    frame = _draw(figure, controls, [control.start for control in controls])
-    return figure.plan() | {"controls": indices, "frame": frame}
+    return figure.plan() | {"controls": indices}
 
 
 def _pack(value: object) -> bytes:

@@ -2,7 +2,6 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
 
 from regression_lab.widgets.saving import keep_pictures_only
 
@@ -29,10 +28,12 @@ def working_folder() -> Path:
     return folder
 
 
-def run(notebook: Any, folder: Path) -> None:
-    """Run a notebook in a fresh kernel, leaving outputs that are the same on every run."""
+def refresh(path: Path) -> None:
+    """Store fresh outputs, the same on every run. If a cell fails, the file stays as it was."""
+    import nbformat
     from nbclient import NotebookClient
 
+    notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook,
         kernel_name="python3",
@@ -40,18 +41,10 @@ def run(notebook: Any, folder: Path) -> None:
         store_widget_state=False,
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
-        resources={"metadata": {"path": folder}},
+        resources={"metadata": {"path": path.parent}},
     ).execute()
     keep_pictures_only(notebook)
     notebook.metadata.language_info = {"name": "python"}
-
-
-def refresh(path: Path) -> None:
-    """Store fresh outputs in a notebook. If a cell fails, the file stays as it was."""
-    import nbformat
-
-    notebook = nbformat.read(path, as_version=4)
-    run(notebook, path.parent)
     draft = path.with_name(f".{path.name}.part")
     draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
     draft.replace(path)

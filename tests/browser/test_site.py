@@ -210,8 +210,10 @@ def test_every_link_leads_somewhere_and_all_the_mathematics_is_set(folder):
 def test_a_reader_gets_from_the_home_page_to_a_blank_sheet(laptop, base):
     laptop.goto(base)
     laptop.locator("main").get_by_role("link", name="4. Ridge").click()
+    laptop.wait_for_url("**/04_ridge.html")  # a click returns before the styles have loaded
     assert laptop.evaluate("async () => (await document.fonts.load('1em Maths')).length")
     laptop.locator("main").get_by_role("link", name="homework 4").first.click()
+    laptop.wait_for_url("**/hw4.html")
     with laptop.expect_download() as download:
         laptop.get_by_role("link", name="Download").click()
     sheet = nbformat.read(download.value.path(), as_version=4)
@@ -289,6 +291,7 @@ def test_a_finger_opens_the_contents_and_drags_a_slider(phone, base):
     phone.goto(base)
     phone.get_by_role("button", name="Contents").tap()
     phone.locator("#contents").get_by_role("link", name="4. Ridge").tap()
+    phone.wait_for_url("**/04_ridge.html")
     figure = phone.locator(".live").first
     figure.evaluate("figure => figure.scrollIntoView({block: 'center'})")
     expect(figure.locator("svg")).to_be_visible()

@@ -101,7 +101,6 @@ function handles(box, control, moved) {
     return ring;
   });
   reset.onclick = () => put(control.start);
-  box.getRootNode().host.dataset.lmSuppressShortcuts = true;
   lay();
 }
 
@@ -212,12 +211,19 @@ async function render({ model, el }) {
     figure = mount(make("div", el, { className: "rl-picture" }), model.get("plan"), ask);
     follow();
   };
+  // JupyterLab would take ↓ on a menu as "next cell", and "r" as "make this cell raw".
+  const keepKey = (event) => {
+    const forNotebook = event.ctrlKey || event.metaKey || ["Enter", "Escape"].includes(event.key);
+    if (!forNotebook && event.target.closest(".rl-live")) event.stopPropagation();
+  };
+  document.body.addEventListener("keydown", keepKey);
   model.on("msg:custom", receive);
   model.on("change:plan", start);
   sources.forEach((source, k) => source?.on(`change:${controls[k].trait}`, follow));
   start();
   return () => {
     figure.close();
+    document.body.removeEventListener("keydown", keepKey);
     sources.forEach((source) => source?.off(null, follow));
   };
 }

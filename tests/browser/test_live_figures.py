@@ -188,3 +188,26 @@ def test_the_ridge_lesson_shows_pictures_after_run_save_restart_and_reopen(lab):
     lab.open()
     expect(lab.page.locator(".jp-OutputArea img")).to_have_count(7)
     assert "model not found" not in lab.page.content()
+
+
+def test_keys_on_a_control_work_the_control_and_leave_the_cell_alone(lab):
+    controls = (
+        "a=Dropdown(options=['lasso', 'ols', 'ridge']), b=RadioButtons(options=['u', 'v']), "
+        "p=rl.Draggable(ax, (2, 2))"
+    )
+    lab.run(SETUP, figure(controls, "ax.set_title(f'{a} {b} {p[1]:.1f}')"), "done = 1")
+    page, notebook = lab.page, "jupyterapp.shell.currentWidget.content"
+    menu = page.locator(".rl-controls select")
+    menu.press("r")  # to the notebook, this would mean "make the cell raw"
+    page.wait_for_timeout(200)
+    assert page.evaluate(f"{notebook}.widgets[1].model.type") == "code"
+    shows(page, "ridge u 2.0")
+    menu.press("ArrowUp")
+    shows(page, "ols u 2.0")
+    page.locator(".rl-controls [type=radio]").first.press("ArrowDown")
+    shows(page, "ols v 2.0")
+    page.locator(".point").press("ArrowUp")
+    shows(page, "ols v 2.2")
+    assert page.evaluate(f"{notebook}.activeCellIndex") == 1
+    page.keyboard.press("Shift+Enter")
+    page.wait_for_function(f"{notebook}.activeCellIndex === 2")

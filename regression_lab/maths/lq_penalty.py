@@ -22,6 +22,8 @@ def lq_minimiser(A: ArrayLike, optimum: ArrayLike, lam: float, q: float) -> Arra
         raise ValueError("A must be a bowl, like Phi.T @ Phi: semidefinite, with diagonal above 0.")
     if lam == 0:
         return optimum.copy()
+    if a > c:  # search along the flatter weight, so that the other never moves faster than it
+        return lq_minimiser(A[::-1, ::-1], optimum[::-1], lam, q)[::-1]
 
     def loss(w: tuple[float, float]) -> float:
         u, v = w[0] - o1, w[1] - o2
@@ -30,8 +32,8 @@ def lq_minimiser(A: ArrayLike, optimum: ArrayLike, lam: float, q: float) -> Arra
     found = _candidates(a, b, c, o1, o2, lam, q)
     if q >= 1:  # convex, so the first dip is the lowest point
         return np.array(found[0])
-    found += [(w1, w2) for w2, w1 in _candidates(c, b, a, o2, o1, lam, q)]
-    return np.array(min([(0.0, 0.0), *found], key=loss))
+    on_the_axis = _shrink(o1 + b / a * o2, lam / a, q), 0.0
+    return np.array(min([(0.0, 0.0), *found, on_the_axis], key=loss))
 
 
 def _candidates(

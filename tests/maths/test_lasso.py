@@ -110,6 +110,15 @@ def test_lq_minimiser_is_the_lasso_at_one_and_ridge_at_two(data, lam):
         assert_allclose(w, model(Phi, y, lam, intercept=False).w, rtol=1e-10)
 
 
+@pytest.mark.parametrize("order", [[0, 1], [1, 0]])
+def test_lq_minimiser_finds_a_narrow_dip_whichever_weight_comes_first(order):
+    A, optimum = np.array([[243.5, 7.04], [7.04, 0.212]]), np.array([-2.59, 1.52])
+    problem = A[order][:, order], optimum[order], 0.0183, 0.81
+    grid = np.stack(np.meshgrid(np.linspace(-2.6, -2.5, 501), np.linspace(0, 2, 501)), axis=-1)
+    lowest = lq_loss(*problem, grid[..., order]).min()
+    assert lq_loss(*problem, rl.lq_minimiser(*problem)) <= lowest
+
+
 def test_lq_minimiser_sees_a_tiny_weight_beside_a_huge_one():
     A, optimum = np.array([[14, -15], [-15, 188]]), np.array([0.005, -120])
     assert_allclose(rl.lq_minimiser(A, optimum, 5e-5, 0.1), optimum, rtol=0.01)

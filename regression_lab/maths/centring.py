@@ -11,7 +11,7 @@ import numpy as np
 
 from .fits import Fit
 from .inputs import Array, Indices
-from .rounding import EPS, ROUNDING, ROUNDING_32, lengths, norm
+from .rounding import EPS, ROUNDING, ROUNDING_32, lengths, norm, positive_definite
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +89,8 @@ def _has_gap(problem: Problem, sizes: Array) -> bool:
     """
     A, scale = problem.Phi, 1 / np.where(sizes > 0, ROUNDING_32 * sizes, np.inf)
     gram = A * scale**2 @ A.T if len(sizes) > len(A) else problem.gram * np.outer(scale, scale)
+    if positive_definite(gram - np.eye(len(gram))):  # none is that short
+        return False
     s2 = np.linalg.eigvalsh(gram)
     return bool((s2 > 1).sum() == (s2 > 1e8).sum() < min(problem.max_rank, (sizes > 0).sum()))
 

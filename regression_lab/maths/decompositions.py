@@ -12,7 +12,7 @@ import numpy as np
 from .centring import Problem
 from .inputs import Array
 from .mixed_units import graded_svd
-from .rounding import ROUNDING, TIE, lengths, norm
+from .rounding import ROUNDING, TIE, lengths, norm, positive_definite
 
 CONDITION_LIMIT = 1e5  # a Gram matrix may cost 5 of our 16 digits
 
@@ -22,13 +22,8 @@ def well_conditioned(gram: Array, noise: Array | float, limit: float = CONDITION
     diagonal, reduced = gram.diagonal(), gram.copy()
     if not 1e-290 < diagonal.min(initial=1) <= diagonal.max(initial=1) < 1e290:
         return False
-    # Cholesky's factorisation exists exactly when every eigenvalue survives this reduction.
     reduced.flat[:: len(gram) + 1] -= diagonal / limit + np.square(10 * noise)
-    try:
-        np.linalg.cholesky(reduced)
-    except np.linalg.LinAlgError:
-        return False
-    return True
+    return positive_definite(reduced)
 
 
 def solve(gram: Array, v: Array) -> Array:
@@ -56,6 +51,9 @@ def normal_equations(problem: Problem, lam: float) -> tuple[Array, Callable[[Arr
     for _ in range(0 if easy else 2):  # one solve kept 6 digits: solve again for what is left over
         step = solve(lifted, (y - Phi @ w if wide else (y - Phi @ w) @ Phi) - lam * x)
         x, w = x + step, w + (step @ Phi if wide else step)
+    # Where only λ holds a weight down, rounding in Φᵀy can outweigh all the other weights.
+    if not wide and (ROUNDING * problem.sizes / lifted.diagonal() * norm(y) > 1e-9 * norm(w)).any():
+        return None
     return w, lambda v: solve(lifted, solve(lifted, Phi @ v)) @ Phi if wide else solve(lifted, v)
 
 

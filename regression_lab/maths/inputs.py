@@ -1,6 +1,7 @@
 """Turn what the caller gave into float arrays, or say what is wrong with it and how to mend it."""
 
 import operator
+import sys
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,8 @@ def _require_numbers(array: NDArray[Any], name: str) -> None:
                 f"{name} holds {what}{value!r:.60}{_place(index)}, which is not a real number. "
                 "Convert text to numbers, and drop or fill in missing values."
             )
+        if isinstance(value, int) and abs(value) > sys.float_info.max:
+            raise ValueError(f"{name} is too large for a float{_place(index)}. Rescale it.")
 
 
 def _place(index: Any) -> str:

@@ -25,6 +25,15 @@ def norm(v: Array) -> float:
     return square**0.5 if 1e-290 < square < 1e290 else float(np.hypot.reduce(v, initial=0))
 
 
+def positive_definite(A: Array) -> bool:
+    """Whether every eigenvalue is above 0, which is when Cholesky's quick factorisation exists."""
+    try:
+        np.linalg.cholesky(A)
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def require_range(a: float, b: Array | float, what: str) -> None:
     """Refuse units in which a·b cannot be held in a float. Zeros are harmless."""
     if a and (np.abs(np.log10(a) + np.log10(np.extract(b, b))) > 305).any():

@@ -123,6 +123,7 @@ def cross_validate(**options):
         (lambda: rl.gaussian_bumps(Y, [0], 0), "width must be positive"),
         (lambda: rl.exponential(Y, [1, 2]), "one number"),
         (lambda: rl.nearest_neighbours(Y, Y, 7), "more than the 6 points"),
+        (lambda: rl.ols([1, 10**400], [1, 2]), "too large for a float at row 1"),
         (lambda: rl.posterior(X, Y, 1, 0), "tau must be positive"),
         (lambda: rl.lq_minimiser(np.eye(2), [1, 1], 1, 0), "q must be positive"),
         (lambda: rl.lq_minimiser([[1, 2], [2, 1]], [1, 1], 1, 1), "bowl"),

@@ -25,6 +25,14 @@ def test_fits_equal_exact_fractions(problems, exact):
                 assert abs(fit.b - b) <= 1e-8 * (1 + np.abs(Phi).mean(axis=0) @ np.abs(w))
 
 
+def test_a_tiny_copy_of_a_huge_column_gets_a_tiny_weight(exact):
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        x, y = rng.integers(-99, 100, 10), rng.normal(size=10)
+        Phi = np.outer(x, [2.0**30, 2.0**-25])
+        assert_same_weights(rl.ridge(Phi, y, 1e-12).w, exact.ridge(Phi, y, 1e-12)[0], Phi, 1e-8)
+
+
 @pytest.mark.parametrize("shape", [(30, 8), (50, 32), (28, 36)])
 def test_every_weight_is_accurate_across_thirty_orders_of_magnitude(shape):
     mpmath = pytest.importorskip("mpmath")

@@ -88,6 +88,7 @@ def design(table: Any, target: Any) -> Design:
             faults.append(_not_numbers(name, column.labels or []))
         else:
             columns[name] = column
+            notes += _differ_by_case(name, column.labels or [])
     if faults:  # these were surely meant as features, so a fit without them would mislead
         raise ValueError("\n".join(faults))
 
@@ -222,6 +223,18 @@ def _not_numbers(name: str, labels: list[str]) -> str:
     return (
         f"{name!r} holds numbers stored as text, such as {(stray or odd or labels)[0]!r}. {mend}."
     )
+
+
+def _differ_by_case(name: str, labels: list[str]) -> list[str]:
+    """A note, if needed. "Rome" and "ROME" are one city, but "Aa" and "AA" are two genotypes."""
+    first: dict[str, str] = {}
+    for label in labels:
+        if (twin := first.setdefault(label.casefold(), label)) != label:
+            return [
+                f"{name!r} has {twin!r:.40} and {label!r:.40}, which count as two categories. "
+                f"If they are one, use table[{name!r}].str.lower()."
+            ]
+    return []
 
 
 def _levels(column: Column) -> list[str] | None:

@@ -274,6 +274,13 @@ def test_stray_spaces_and_two_spellings_of_an_accent_make_no_difference():
     assert (data.names, data.Phi.sum()) == (["city = São"], 40)
 
 
+def test_categories_that_differ_only_by_case_stay_apart_and_are_named():
+    data = design(table(city=cycle("Rome", "ROME", "Oslo"), size=cycle("S", "m")), "y")
+    [note] = data.notes
+    assert "'city' has 'ROME' and 'Rome'" in note
+    assert data.names[2:5] == ["city = Oslo", "city = ROME", "city = Rome"]
+
+
 def test_rare_categories_share_an_indicator_with_new_ones():
     data = design(table(600, c=[f"c{k % 50}" for k in range(590)] + list("abcdefghij")), "y")
     assert (len(data.names), data.names[-1], data.Phi[:, -1].sum()) == (53, "c = (any other)", 10)

@@ -88,22 +88,21 @@ def after_another(page, slider):
         return None
     other, times = others[0], []
     for _ in range(3):
+        page.evaluate("probe.paints = []")
         if other.get_attribute("role") == "slider":
             step(page, other)
         elif other.evaluate("e => e.matches('.point, select')"):
-            other.press("ArrowDown")
+            other.press("ArrowUp" if other.evaluate("e => e.selectedIndex") else "ArrowDown")
         else:
             other.click()
         page.wait_for_timeout(HAND_MS)
+        page.wait_for_function("probe.paints.length")  # or the other control did not move
         times.append(delay_to_picture(page, lambda: step(page, handle)))
     return median(times)
 
 
 def drag(page, point):
-    """Median milliseconds from a move of the mouse to the picture, while a point is held.
-
-    The figure's sliders are wherever the earlier measurements left them.
-    """
+    """Median milliseconds from a move of the mouse to the picture, while a point is held."""
     point.evaluate("e => e.scrollIntoView({block: 'center'})")
     page.wait_for_timeout(1500)
     point.hover()
@@ -114,6 +113,14 @@ def drag(page, point):
     times = [delay_to_picture(page, move) for move in moves]
     page.mouse.up()
     return median(times)
+
+
+def drags(page, box):
+    """A figure's point, dragged with its sliders at their low ends and then at their high ends."""
+    for key in "Home", "End":
+        for handle in box.locator(".noUi-handle").all():
+            handle.press(key)
+        yield drag(page, box.locator(".point").first)
 
 
 def visit(browser, notebook, round_trip, steps):
@@ -130,8 +137,8 @@ def visit(browser, notebook, round_trip, steps):
                 row |= measure(page, slider, steps)
                 row["shown"] = page.evaluate("100 * Math.min(1, probe.paints.length / probe.steps)")
                 sliders.append(row | {"after_ms": after_another(page, slider)})
-            boxes = page.locator(".rl-picture", has=page.locator(".point")).all()
-            points = [drag(page, box.locator(".point").first) for box in boxes]
+            boxes = page.locator(".rl-live", has=page.locator(".point")).all()
+            points = [delay for box in boxes for delay in drags(page, box)]
             page.close()
             time.sleep(round_trip)
     return {"name": notebook.stem, "seconds": seconds, "sliders": sliders, "points": points}

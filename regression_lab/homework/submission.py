@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import builtins
 import dis
 import json
 import re
@@ -71,11 +72,14 @@ class Submission:
         # Later exercises may reuse a helper's name, so take names as they stood at the check.
         cell_end = sum(statement.cell <= answer.cell for statement in self.statements)
         moment = next((k for k in self.checks if k > place[answer]), cell_end)
+        starred = any(place[s] < moment for s in binders.get("*", []))
         needed, seen, names = {answer}, {name}, {"*", *answer.uses}
         while names := names - seen:
             seen.add(used := names.pop())
             found = binders.get(used, [])
-            for statement in [s for s in found if place[s] < moment] or found:
+            # A later cell may supply a name, but not take over one that already had a meaning.
+            later = [] if starred or used == "*" or hasattr(builtins, used) else found
+            for statement in [s for s in found if place[s] < moment] or later:
                 needed.add(statement)
                 names |= statement.uses
         return sorted(needed, key=place.__getitem__)

@@ -74,6 +74,8 @@ def _likely_slip(results: list[tuple[Case, Array]]) -> str | None:
             return message
     if len(results) > 1 and all(np.array_equal(result, results[0][1]) for _, result in results):
         return "Yours is the same for every input. Does it use its arguments?"
+    if len(results) > 1 and not any(result.any() for _, result in results):
+        return "Yours is all zeros for every input. Is it ever updated?"
     return None
 
 

@@ -61,9 +61,22 @@ MISTAKES = {
     ],
     "gcv": [("np.mean", "np.sum", "sum"), ("len(y)) ** 2", "len(y))", "not squared")],
     "refit": [("w != 0", "w > 0", "negative"), (", y).w", ", y, intercept=False).w", "intercept")],
-    "elastic_net_1d": [("lam1 / 2", "lam1", "factor 2"), ("np.sign(x @ y) * ", "", "sign")],
-    "is_lasso_solution": [("2 * ", "", "factor 2"), ("np.abs(gradient) - lam", "0", "A zero")],
-    "proximal_descent": [("step * lam", "lam", "λ itself"), ("step * 2", "step", "factor 2")],
+    "elastic_net_1d": [
+        ("lam1 / 2", "lam1", "factor 2"),
+        ("np.sign(x @ y) * ", "", "sign"),
+        ("abs(x @ y)", "x @ y", "w > 0 alone"),
+    ],
+    "is_lasso_solution": [
+        ("2 * ", "", "factor 2"),
+        ("np.abs(gradient) - lam", "0", "A zero"),
+        ("np.abs(gradient) - lam", "gradient - lam", "one side"),
+        ("Phi @ w - y", "y - Phi @ w", "sign reversed"),
+    ],
+    "proximal_descent": [
+        ("step * lam", "lam", "λ itself"),
+        ("step * 2", "step", "factor 2"),
+        ("return w", "return 0 * w", "for every input"),
+    ],
     "matching_pursuit": [
         (" / np.linalg.norm(Phi, axis=0)", "", "Long columns"),
         ("np.abs(Phi.T @ (y - Phi @ w))", "Phi.T @ (y - Phi @ w)", "absolute value"),

@@ -42,7 +42,8 @@ def draw_claim(rng: Generator, size: int) -> tuple | None:
 def draw_descent(rng: Generator, size: int) -> tuple:
     Phi = design(rng, 3 + size, 2 + size)
     step = float(f"{0.3 / np.linalg.norm(Phi, 2) ** 2:.1g}")
-    return Phi, numbers(rng, len(Phi)), numbers(rng, low=1, high=6), step, 2 + size**2
+    low, high = (0.1, 0.4) if size % 2 else (1, 6)  # under a small λ, even a slip leaves weights
+    return Phi, numbers(rng, len(Phi)), numbers(rng, low=low, high=high), step, 2 + size**2
 
 
 def draw_pursuit(rng: Generator, size: int) -> tuple | None:
@@ -100,6 +101,9 @@ elastic_net_1d.slips = {
     "Your weight is never negative. Has it lost its sign?": (
         lambda x, y, lam1, lam2: abs(elastic_net_1d(x, y, lam1, lam2))
     ),
+    "You have covered w > 0 alone. What if x·y is far below 0?": (
+        lambda x, y, lam1, lam2: max(elastic_net_1d(x, y, lam1, lam2), 0)
+    ),
     "Your weight shrinks through 0 and out on the other side. It should stick in the kink.": (
         lambda x, y, lam1, lam2: (x @ y - np.sign(x @ y) * lam1 / 2) / (x @ x + lam2)
     ),
@@ -130,6 +134,14 @@ is_lasso_solution.slips = {
         lambda Phi, y, lam, w: all(
             np.where(w != 0, (size := abs(pulls(Phi, y, lam, w))) == 1, size <= 1)
         )
+    ),
+    "You bound the derivative at a zero weight on one side only. Is an absolute value missing?": (
+        lambda Phi, y, lam, w: all(
+            np.where(w != 0, (pull := pulls(Phi, y, lam, w)) == np.sign(w), pull >= -1)
+        )
+    ),
+    "Your derivative points the wrong way. Is the residual's sign reversed?": (
+        lambda Phi, y, lam, w: is_lasso_solution(Phi, 2 * Phi @ w - y, lam, w)
     ),
     "A bound is enough only where a weight is 0. Elsewhere the two slopes must cancel.": (
         lambda Phi, y, lam, w: all(abs(pulls(Phi, y, lam, w)) <= 1)

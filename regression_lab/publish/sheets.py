@@ -19,10 +19,10 @@ from regression_lab.homework.sheet import load
 from regression_lab.publish.running import read
 
 SET_UP = "import numpy as np\n\nimport regression_lab as rl"
-PROMPT = "**Your answer:** double-click here to write it."
+PROMPT = "**Your answer:** click here, press Enter, and write it."
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # Of each blank sheet's text. Nothing else can tell a note typed into a question from the question.
-CHECKSUMS = ["c77e15ab", "462327b0", "35c6d46f", "852235ab", "9708adaf", "f7a83201"]
+CHECKSUMS = ["9c00d1a0", "bebbcaad", "cceb9e77", "0ac22b99", "eeb8ff8a", "c8d16a42"]
 
 
 def _committed(path: Path) -> bytes:

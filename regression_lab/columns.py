@@ -181,7 +181,8 @@ def _unusable(name: str, column: Column, known: np.ndarray, alone: bool) -> str:
     values = column.values[known & ~np.isnan(column.values)]
     labels, this = column.labels or [], f"table[{name!r}]"
     if not column.declared and sum(map(bool, map(DATE.fullmatch, labels))) > len(labels) / 2:
-        return f"it holds dates or times. Use a number, such as pd.to_datetime({this}).dt.year."
+        year = f'pd.to_datetime({this}, format="mixed").dt.year'
+        return f"it holds dates or times. Use a number, such as {year}."
     if len(values) < known.sum() / 2:
         return f"most of its values are missing. To use it, fill them in with {this}.fillna(…)."
     distinct = len(np.unique(values))

@@ -274,6 +274,14 @@ def test_stray_spaces_and_two_spellings_of_an_accent_make_no_difference():
     assert (data.names, data.Phi.sum()) == (["city = São"], 40)
 
 
+@pytest.mark.parametrize("style", ["%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y-%m-%d", "%d %b %Y"])
+def test_the_advice_on_dates_runs_as_written(style):
+    frame = pd.DataFrame(table(when=pd.date_range("2020", periods=N).strftime(style)))
+    [note] = design(frame, "y").notes
+    years = eval(re.search(r"pd\..*year", note)[0], {"pd": pd, "table": frame})
+    assert (years == 2020).all()
+
+
 def test_categories_that_differ_only_by_case_stay_apart_and_are_named():
     data = design(table(city=cycle("Rome", "ROME", "Oslo"), size=cycle("S", "m")), "y")
     [note] = data.notes

@@ -216,14 +216,18 @@ async function render({ model, el }) {
     const forNotebook = event.ctrlKey || event.metaKey || ["Enter", "Escape"].includes(event.key);
     if (!forNotebook && event.target.closest(".rl-live")) event.stopPropagation();
   };
-  document.body.addEventListener("keydown", keepKey);
+  // A click on a slider's track should hand it the arrow keys, as a click on its handle does.
+  const takeKeys = ({ target }) => target.closest(".rl-live .noUi-target")?.querySelector(".noUi-handle").focus();
+  const listening = new AbortController();
+  document.body.addEventListener("keydown", keepKey, { signal: listening.signal });
+  document.body.addEventListener("click", takeKeys, { signal: listening.signal });
   model.on("msg:custom", receive);
   model.on("change:plan", start);
   sources.forEach((source, k) => source?.on(`change:${controls[k].trait}`, follow));
   start();
   return () => {
     figure.close();
-    document.body.removeEventListener("keydown", keepKey);
+    listening.abort();
     sources.forEach((source) => source?.off(null, follow));
   };
 }

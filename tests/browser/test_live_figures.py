@@ -190,6 +190,14 @@ def test_the_ridge_lesson_shows_pictures_after_run_save_restart_and_reopen(lab):
     assert "model not found" not in lab.page.content()
 
 
+def test_arrow_keys_move_a_slider_after_a_click_on_its_track(lab):
+    lab.run(SETUP, figure("k=IntSlider(0, 0, 4)", "ax.set_title(f'k is {k}')"))
+    lab.page.locator(".noUi-base").click()
+    shows(lab.page, "k is 2")
+    lab.page.keyboard.press("ArrowRight")
+    shows(lab.page, "k is 3")
+
+
 def test_keys_on_a_control_work_the_control_and_leave_the_cell_alone(lab):
     controls = (
         "a=Dropdown(options=['lasso', 'ols', 'ridge']), b=RadioButtons(options=['u', 'v']), "

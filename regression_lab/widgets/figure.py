@@ -50,7 +50,15 @@ def live(fig: Figure, /, **controls: Any) -> Callable[[Callable[..., object]], "
         control.description = control.description or name
 
     def show(function: Callable[..., object]) -> LiveFigure:
-        figure = LiveFigure(fig, function, controls)
+        __tracebackhide__ = True
+        try:
+            figure = LiveFigure(fig, function, controls)
+        except Exception as error:  # lead straight to the learner's line, past our own calls
+            trace = error.__traceback__
+            while trace and trace.tb_frame.f_globals.get("__package__") == __package__:
+                trace = trace.tb_next
+            error.__traceback__ = trace
+            raise
         cells.adopt(figure, function)
         if get_ipython():
             data, metadata = figure.bundle()

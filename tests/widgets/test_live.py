@@ -3,6 +3,7 @@
 import functools
 import gc
 import weakref
+from pathlib import Path
 
 import ipywidgets as widgets
 import matplotlib as mpl
@@ -102,6 +103,14 @@ def test_changing_a_still_part_is_an_error_there_and_harms_no_other_position(kin
 def test_changing_a_still_part_at_the_start_raises_at_once(kind):
     with pytest.raises(StillPartChanged):
         make(CHANGES[kind])
+
+
+def test_a_typo_is_traced_to_the_learners_line_and_not_through_the_machinery():
+    with pytest.raises(AttributeError) as caught:
+        make(lambda ax, k: ax.plto(X, X))
+    names = [entry.name for entry in caught.traceback.filter(caught)]
+    assert names[-1] == "<lambda>"
+    assert {Path(entry.path) for entry in caught.traceback.filter(caught)} == {Path(__file__)}
 
 
 def test_drawing_through_pyplot_is_an_error_and_leaks_no_figure():

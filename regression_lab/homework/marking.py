@@ -24,6 +24,7 @@ def mark(
                 verdicts[name] = _missing(name, submission)
                 continue
             try:
+                session.start()
                 session.load(submission.program(name))
                 verdicts[name] = session.test(name, cases)
                 if verdicts[name].kind != "right":
@@ -33,15 +34,26 @@ def mark(
             if verdicts[name].kind != "right":
                 session.close()  # whatever harm it did must not reach the next answer
         # An answer may rely on code that binds none of its names, such as `table.append(…)`.
-        # So before a mark is lost, the answer has a second chance after the whole notebook.
+        # So before a mark is lost, run the whole notebook, and try again at its check and the end.
         session.close()
-        for name in doubtful:
-            with contextlib.suppress(Stopped):
-                if session.worker is None:
-                    session.load(submission.statements)
-                if (verdict := session.test(name, sheet[name])).kind == "right":
-                    verdicts[name] = verdict
-    return verdicts
+        session.start()
+        chances = sorted((submission.moment(name), name) for name in doubtful)
+        for moment, name in chances + [(len(submission.statements), name) for name in doubtful]:
+            if verdicts[name].kind != "right":
+                with contextlib.suppress(Stopped):
+                    session.load(submission.statements[:moment])
+                    if (verdict := session.test(name, sheet[name])).kind == "right":
+                        verdicts[name] = verdict
+    return {name: _placed(verdict, name, submission) for name, verdict in verdicts.items()}
+
+
+def _placed(verdict: Verdict, name: str, submission: Submission) -> Verdict:
+    """A wrong verdict says which definition it is about, if there are several."""
+    if verdict.kind != "wrong" or len(definitions := submission.definitions(name)) < 2:
+        return verdict
+    which = f"the last of its definitions, in cell {definitions[-1].cell}"
+    summary = verdict.summary or f"{name}: graded {which}"
+    return Verdict("wrong", f"{verdict.message}\n\nThis is {which}.", summary)
 
 
 def _missing(name: str, submission: Submission) -> Verdict:
@@ -61,17 +73,23 @@ class Session:
         self.worker: Worker | None = None
         self.fatal: set[Statement] = set()
         self.errors: dict[Statement, str] = {}
+        self.done: set[Statement] = set()  # those that have run in the present namespace
+
+    def start(self) -> None:
+        """Begin again, with an empty namespace and the full allowance of time."""
+        self.done.clear()
+        self.time_left = 10 * self.limits.seconds
 
     def load(self, program: list[Statement]) -> None:
-        """Run the statements in an empty namespace, passing over those that fail."""
-        self.time_left = 10 * self.limits.seconds
+        """Run those of the statements that have not run yet, passing over those that fail."""
         while not self._run(program):
             self.time_left -= self.limits.seconds / 2  # quick crashes must not go on for ever
 
     def _run(self, program: list[Statement]) -> bool:
         """Whether the process lived to the end."""
-        self._ask("reset", self.submission.sources)
-        waiting = [statement for statement in program if statement not in self.fatal]
+        if not self.done:
+            self._ask("reset", self.submission.sources)
+        waiting = [s for s in program if s not in self.fatal and s not in self.done]
         while True:
             for statement in waiting:
                 if self.time_left < 0:
@@ -86,6 +104,7 @@ class Session:
                     self.time_left -= time.monotonic() - start
             # When cells were reordered, a statement can come before the names that it needs.
             early = [s for s in waiting if self.errors[s].startswith("NameError")]
+            self.done |= set(waiting) - set(early)
             if len(early) == len(waiting):
                 return True
             waiting = early
@@ -113,3 +132,4 @@ class Session:
         if self.worker:
             self.worker.close()
         self.worker = None
+        self.done.clear()

@@ -61,6 +61,18 @@ class Submission:
     def mentions(self, name: str) -> bool:
         return self.binds(name) or name in self.stubs or name in self.broken
 
+    def definitions(self, name: str) -> list[Statement]:
+        """The statements that define a name. The last is the answer."""
+        binders = [statement for statement in self.statements if name in statement.binds]
+        return [statement for statement in binders if statement.defines_function] or binders
+
+    def moment(self, name: str) -> int:
+        """How many statements have run at the check after an answer, or else at its cell's end."""
+        answer = self.definitions(name)[-1]
+        place = self.statements.index(answer)
+        cell_end = sum(statement.cell <= answer.cell for statement in self.statements)
+        return next((k for k in self.checks if k > place), cell_end)
+
     def program(self, name: str) -> list[Statement]:
         """The last definition of a name, with the statements that it relies on, and no others."""
         place = {statement: k for k, statement in enumerate(self.statements)}
@@ -68,10 +80,8 @@ class Submission:
         for statement in self.statements:
             for bound in statement.binds:
                 binders.setdefault(bound, []).append(statement)
-        answer = ([s for s in binders[name] if s.defines_function] or binders[name])[-1]
         # Later exercises may reuse a helper's name, so take names as they stood at the check.
-        cell_end = sum(statement.cell <= answer.cell for statement in self.statements)
-        moment = next((k for k in self.checks if k > place[answer]), cell_end)
+        answer, moment = self.definitions(name)[-1], self.moment(name)
         starred = any(place[s] < moment for s in binders.get("*", []))
         needed, seen, names = {answer}, {name}, {"*", *answer.uses}
         while names := names - seen:
@@ -150,9 +160,11 @@ def _add_cell(submission: Submission, cell: int, text: str) -> None:
                 map(_does_nothing, body)
             ):
                 submission.stubs.add(name)
-            case ast.Expr(ast.Call(ast.Attribute(attr="check"), [ast.Constant(str()), *_])):
+            case ast.Expr(call) if _is_check(call):
                 submission.checks.append(len(submission.statements))
             case _:
+                if not isinstance(node, ast.FunctionDef) and any(map(_is_check, ast.walk(node))):
+                    submission.checks.append(len(submission.statements))
                 value = getattr(node, "value", node)
                 is_function = isinstance(value, ast.FunctionDef | ast.Lambda)
                 star = isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
@@ -172,6 +184,15 @@ def _parse(text: str, filename: str, line: int) -> list[tuple[ast.stmt, CodeType
         return [(s, compile(ast.Module([s], []), filename, "exec", flags)) for s in tree.body]
     except (ValueError, RuntimeError, MemoryError) as error:  # a null byte, or very deep nesting
         raise SyntaxError(str(error)) from None
+
+
+def _is_check(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Attribute(attr="check")) | ast.Call(
+            ast.Name("check"), [ast.Constant(), _]
+        ):
+            return True
+    return False
 
 
 def _does_nothing(node: ast.stmt) -> bool:

@@ -13,6 +13,7 @@ HEAD = "def bilinear_gradient(a, B, w):\n    "
 RIGHT = HEAD + "return B.T @ a"
 WRONG = HEAD + "return B @ a"
 HANG = "while True: pass"
+CHECK = 'rl.check("bilinear_gradient", bilinear_gradient)'
 
 # What stands in place of the first answer: one string a cell.
 EARNS_THE_MARK = {
@@ -24,6 +25,8 @@ EARNS_THE_MARK = {
     "starred-name-reused": ["from numpy import *", HEAD + "return dot(a, B)", "CHECK", "dot = 3"],
     "needed-star-later": [HEAD + "return dot(a, B)", "CHECK", "from numpy import *"],
     "builtin-replaced-later": [HEAD + "return pow(a, B)", "CHECK", "pow = np.dot"],
+    "table-changed-later": ["t = {}; t[0] = 1", HEAD + "return t[0] * a @ B", "CHECK", "t[0] = 2"],
+    "wrapped-check": [HEAD + "return f(B) @ a", "f = np.transpose", f"print({CHECK})", "f = 3"],
     "default-from-later": ["def bilinear_gradient(a, B, w, k=K):\n    return k * a @ B", "K = 1"],
     "star-import": ["from numpy import *", HEAD + "return dot(a, B)"],
     "mutated-table": ["table = {}", "table['k'] = 1", HEAD + "return table['k'] * a @ B"],
@@ -54,6 +57,7 @@ EARNS_THE_MARK = {
 LOSES_THE_MARK = {
     "wrong": ([WRONG], "transpose missing"),
     "right-then-wrong": ([RIGHT, WRONG], "transpose missing"),
+    "experiment": ([RIGHT, "CHECK", WRONG], "last of its definitions, in cell 6"),
     "stub": ([HEAD + "raise NotImplementedError()"], "not attempted"),
     "deleted": ([], "no function has that name"),
     "commented-out": ([f"%%script false\n{RIGHT}"], "no function has that name"),

@@ -66,7 +66,10 @@ def _as_numbers(result: Any) -> Outcome:
             return Outcome(problem=f"it returned far too much: an array of shape {array.shape}.")
         if array.dtype.kind in "biufO":
             return Outcome(array.astype(float).tolist())
-    return Outcome(problem=f"it returned {result!r:.200}, not a real number or an array of them.")
+    problem = f"it returned {result!r:.200}, not a real number or an array of them."
+    if isinstance(result, tuple | list) and any(getattr(p, "shape", 0) == (1,) for p in result):
+        problem += "\nOne part is an array of one number, as `.w` is. Take it out with `[0]`."
+    return Outcome(problem=problem)
 
 
 def explain(error: BaseException, function: object = None) -> str:

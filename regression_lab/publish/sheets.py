@@ -22,7 +22,7 @@ SET_UP = "import numpy as np\n\nimport regression_lab as rl"
 PROMPT = "**Your answer:** click here, press Enter, and write it."
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # Of each blank sheet's text. Nothing else can tell a note typed into a question from the question.
-CHECKSUMS = ["9c00d1a0", "bebbcaad", "cceb9e77", "0ac22b99", "eeb8ff8a", "c8d16a42"]
+CHECKSUMS = ["ca4a2d18", "5b2f861d", "3f07d4b9", "cfd44d2d", "a5d7afe9", "d42411b8"]
 
 
 def _committed(path: Path) -> bytes:

@@ -65,6 +65,7 @@ def forgets_to_return(a, B, w):
         (lambda a, B, w: np.ones(2), "same for every input"),
         (lambda a, B, w: "B.T @ a", "not a real number"),
         (lambda a, B, w: B.T @ a + 1j, "not a real number"),
+        (lambda a, B, w: (1.0, np.ones(1)), "array of one number"),
         (lambda a, B, w: [a, B], "not a real number"),
         (lambda a, B, w: np.zeros(10**6), "far too much"),
         (lambda a, B, w: sys.exit(), "SystemExit"),

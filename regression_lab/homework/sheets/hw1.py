@@ -81,6 +81,9 @@ weighted_fit.slips = {
     "Your c has been squared. If you scale a residual, what happens to its square?": (
         lambda Phi, y, c: weighted_fit(Phi, y, c**2)
     ),
+    "Your fit has an intercept, as most libraries' do unless told not to. This one has none.": (
+        lambda Phi, y, c: weighted_fit(np.c_[Phi, y**0], y, c)[:-1]
+    ),
     "Your c acts on the targets alone. It must count on both sides of the equation.": (
         lambda Phi, y, c: weighted_fit(Phi, c * y, c**0)
     ),

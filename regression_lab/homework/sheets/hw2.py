@@ -39,6 +39,9 @@ hinge_features.slips = {
         lambda x, knots: np.c_[x, hinge_features(-x, -knots)[:, 1:]]
     ),
     "The first column, x itself, is missing.": (lambda x, knots: hinge_features(x, knots)[:, 1:]),
+    "Your hinges jump at their knots. Each should rise from 0.": (
+        lambda x, knots: np.c_[x, x[:, None] * (x[:, None] > knots)]
+    ),
     "Your hinges are V-shaped. Each should be flat on one side of its knot.": (
         lambda x, knots: np.c_[x, abs(x[:, None] - knots)]
     ),

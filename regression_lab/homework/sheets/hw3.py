@@ -79,6 +79,9 @@ group_folds.slips = {
     "You have used each label's value. Use its place among the sorted, distinct labels.": (
         lambda groups, k: groups % k
     ),
+    "Each group has a fold to itself. After k groups, start again at fold 0.": (
+        lambda groups, k: group_folds(groups, len(groups))
+    ),
     "You have dealt the groups in order of first appearance. Deal them in sorted order.": (
         lambda groups, k: group_folds(np.argmax(groups[:, None] == groups, axis=1), k)
     ),
@@ -98,6 +101,9 @@ prediction_variance.slips = {
     ),
     "You have treated sigma as a variance. It is a standard deviation.": (
         lambda Phi, sigma, new: prediction_variance(Phi, sigma**0.5, new)
+    ),
+    "Independent noises add their variances. Square each sample's effect, and then add.": (
+        lambda Phi, sigma, new: ols(Phi, sigma, intercept=False).predict(new) ** 2
     ),
     "You have given every sample the same, average, noise. Each has its own.": (
         lambda Phi, sigma, new: prediction_variance(Phi, sigma**0, new) * np.mean(sigma**2)

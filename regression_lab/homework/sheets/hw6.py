@@ -75,6 +75,9 @@ theil_sen.slips = {
             [(v - u) / (b - a) for (a, u), (b, v) in pairwise(np.c_[x, y]) if a != b]
         )
     ),
+    "Of an even number of slopes, the median is halfway between the middle two.": (
+        lambda x, y: np.quantile(slopes(x, y), 0.5, method="higher")
+    ),
     "A pair with equal x has no slope, and you have counted it as infinite.": (
         lambda x, y: np.median(
             [(v - u) / (b - a) for (a, u), (b, v) in combinations(np.c_[x, y], 2)]

@@ -264,6 +264,17 @@ def test_search_leads_to_the_section(laptop, base, words, place):
     expect(laptop.locator(":target")).to_be_in_viewport()
 
 
+def test_going_back_to_a_search_shows_what_was_last_typed(laptop, base):
+    laptop.goto(f"{base}search.html?q=ridge")
+    laptop.locator("#words").fill("leverage")
+    tally = laptop.locator("#tally").text_content()
+    laptop.locator("#found a").first.click()
+    laptop.wait_for_url("**/*.html#*")
+    laptop.go_back()
+    expect(laptop.locator("#words")).to_have_value("leverage")
+    expect(laptop.locator("#tally")).to_have_text(tally)
+
+
 def test_a_search_is_only_text(laptop, base):
     laptop.goto(f"{base}search.html?q=<img src=x> (")
     expect(laptop.locator("#tally")).to_contain_text("Nothing found")

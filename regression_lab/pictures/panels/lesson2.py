@@ -36,7 +36,7 @@ def squares() -> Panels:
 
 def heat_map(ax: Axes, values: np.ndarray, title: str) -> None:
     """A function on the square [−1, 1]², with its values at the corners."""
-    grid = values.reshape(round(values.size**0.5), -1).T
+    grid = values.reshape(round(values.size**0.5), -1).T.round(9)  # or rounding error tints a 0
     ax.imshow(grid, "PuOr_r", vmin=-1.7, vmax=1.7, origin="lower", extent=(-1, 1, -1, 1))
     ax.set_title(title)
     for i, upright in [(0, "lower"), (-1, "upper")]:

@@ -45,6 +45,18 @@ def test_rounding_and_the_kind_of_container_do_not_matter(name):
     rl.check(name, rounded_list)
 
 
+def test_no_column_of_a_pursuit_is_orthogonal_to_y_where_a_library_would_stop():
+    cases = [case for seed in range(40) for case in EXERCISES["matching_pursuit"].cases(seed)]
+    assert min(min(abs(case.arguments["y"] @ case.arguments["Phi"])) for case in cases) > 1e-9
+
+
+def test_no_training_fold_has_a_perfect_correlation_which_a_library_would_misrank():
+    for seed in range(40):
+        Phi, y, fold, _ = EXERCISES["honest_error"].cases(seed)[0].arguments.values()
+        for k in set(fold):
+            assert max(abs(np.corrcoef(y[fold != k], Phi[fold != k].T)[0, 1:])) < 0.999
+
+
 @each_exercise
 def test_a_constant_is_wrong(name):
     constant = EXERCISES[name].cases(0)[0].expected

@@ -42,7 +42,8 @@ def draw_selection(rng: Generator, size: int) -> tuple | None:
             return None
         strength = abs(correlations(Phi[train], y[train]))
         chosen = Phi[train][:, np.argsort(-strength)[:m]]
-        if min(np.diff(np.sort(strength))) < 1e-3 or np.linalg.cond(chosen - chosen.mean(0)) > 10:
+        gaps = np.diff(np.sort([*strength, 1]))  # at a correlation of 1, an F statistic blows up
+        if min(gaps) < 1e-3 or np.linalg.cond(chosen - chosen.mean(0)) > 10:
             return None
     return Phi, y, fold, m
 

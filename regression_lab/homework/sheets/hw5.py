@@ -49,7 +49,7 @@ def draw_descent(rng: Generator, size: int) -> tuple:
 def draw_pursuit(rng: Generator, size: int) -> tuple | None:
     n, d, k = 3 + 2 * size, 4 + 2 * size, 2 + size
     Phi, y = design(rng, n, d) * rng.integers(1, 4, d), numbers(rng, n)
-    if not Phi.any(axis=0).all():
+    if min(abs(y @ Phi)) < 1e-3:  # scikit-learn's pursuit stops at a column orthogonal to y
         return None
     for chosen in range(k):
         w = matching_pursuit(Phi, y, chosen)
